@@ -1,0 +1,1 @@
+"""Negation, uncertainty and content as separate parts of a statement."""

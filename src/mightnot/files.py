@@ -1,0 +1,74 @@
+"""Atomic writes and versioned JSON."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mightnot.errors import FormatError
+
+PARTIAL_SUFFIX = ".partial"
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` only if the block ends without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL_SUFFIX}")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_versioned_json(path: Path, content: Mapping[str, Any], version: int) -> None:
+    record = {"format_version": version, **content}
+    write_text(path, json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def read_versioned_json(path: Path, newest: int) -> dict[str, Any]:
+    """Read a file of `write_versioned_json`, refusing a format newer than `newest`."""
+    try:
+        content = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        raise FormatError(f"{path} is missing; check the path, or make the file again") from None
+    return parse_versioned_json(content, path, newest)
+
+
+def parse_versioned_json(content: str | bytes, origin: Path, newest: int) -> dict[str, Any]:
+    try:
+        record = json.loads(content)
+    except ValueError:
+        raise damaged(origin, "it is not valid JSON") from None
+    version = record.get("format_version") if isinstance(record, dict) else None
+    if not isinstance(version, int):
+        raise damaged(origin, "it has no format_version")
+    if version > newest:
+        raise FormatError(
+            f"{origin} has format version {version}, and this mightnot reads up to {newest}; upgrade mightnot"
+        )
+    return record
+
+
+def damaged(path: Path, why: str) -> FormatError:
+    return FormatError(f"{path} is damaged ({why}); restore it from a copy, or make it again")
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

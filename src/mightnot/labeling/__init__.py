@@ -1,0 +1,1 @@
+"""Weak labels and edit pairs."""

@@ -1,0 +1,1 @@
+"""The Model class and its result records."""

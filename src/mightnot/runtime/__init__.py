@@ -1,0 +1,1 @@
+"""Running a network with PyTorch or ONNX Runtime."""
