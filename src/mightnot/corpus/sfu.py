@@ -1,0 +1,96 @@
+"""The SFU Review Corpus (Konstantinova et al., 2012), as whole sentences or as short statements."""
+
+import itertools
+import random
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from xml.etree import ElementTree
+
+from mightnot.corpus.annotated import FACTOR_OF_CUE_TYPE, Mark, Token, join_tokens, row_from_cues
+from mightnot.corpus.download import fetch_all
+from mightnot.corpus.sieve import Sieve
+from mightnot.schema.factors import NEGATION
+from mightnot.schema.rows import Row
+
+SOURCE = "sfu"
+HELD_OUT_SHARE = 0.15
+
+# Some reviews are Windows-1252 that was read as Latin-1, which made control characters of their quotes.
+_WINDOWS_PUNCTUATION = {code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
+_MENDED = _WINDOWS_PUNCTUATION | {0x91: "'", 0x92: "'", 0x93: '"', 0x94: '"'}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`statements` are the sentence's parts between top-level "and"s."""
+
+    id: str
+    tokens: list[Token]
+    statements: list[list[Token]]
+
+    def whole_row(self, source: str) -> Row:
+        return _row(self.id, self.tokens, source)
+
+    def statement_rows(self) -> list[Row]:
+        return [_row(f"{self.id}.{index}", tokens, SOURCE) for index, tokens in enumerate(self.statements)]
+
+
+def read_sentences(archive: Path | None = None) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    with zipfile.ZipFile(archive or fetch_all(SOURCE)[0]) as reviews:
+        for name in sorted(reviews.namelist()):
+            path = PurePosixPath(name)
+            if path.suffix == ".xml":
+                review = f"{path.parent.name.lower()}-{path.stem.removesuffix('done')}"
+                sentences.extend(parse_review(reviews.read(name), f"{SOURCE}-{review}"))
+    return sentences
+
+
+def parse_review(xml: bytes | str, review_id: str) -> Iterator[Sentence]:
+    keys = itertools.count()
+    for number, element in enumerate(ElementTree.fromstring(xml).iter("SENTENCE")):
+        whole: list[Token] = []
+        statements: list[list[Token]] = [[]]
+        for child in element:
+            tokens = list(_tokens(child, (), keys))
+            whole.extend(tokens)
+            if child.tag == "C" and [(token.text.lower(), token.marks) for token in tokens] == [("and", ())]:
+                statements.append([])
+            else:
+                statements[-1].extend(tokens)
+        yield Sentence(f"{review_id}-{number}", whole, [tokens for tokens in statements if tokens])
+
+
+def split_statements(
+    sentences: Iterable[Sentence], seed: int, sieve: Sieve
+) -> tuple[dict[str, list[Row]], Counter[str]]:
+    """The paper's 70/15/15 split of distinct short statements, and counts of what was left out."""
+    counts: Counter[str] = Counter()
+    statements = (row for sentence in sentences for row in sentence.statement_rows())
+    rows = [row for row in statements if sieve.admits(row.text, counts)]
+    random.Random(seed).shuffle(rows)
+    size = round(len(rows) * HELD_OUT_SHARE)
+    return {"train": rows[2 * size :], "dev": rows[:size], "test": rows[size : 2 * size]}, counts
+
+
+def _tokens(element: ElementTree.Element, marks: tuple[Mark, ...], keys: Iterator[int]) -> Iterator[Token]:
+    if element.tag == "cue":
+        marks = (*marks, Mark(FACTOR_OF_CUE_TYPE[element.attrib["type"]], next(keys)))
+    yield from _words(element.text, marks, keys)
+    for child in element:
+        yield from _tokens(child, marks, keys)
+        yield from _words(child.tail, marks, keys)
+
+
+def _words(text: str | None, marks: tuple[Mark, ...], keys: Iterator[int]) -> Iterator[Token]:
+    for word in (text or "").translate(_MENDED).split():
+        # The annotators missed over a third of the "n't"s; the paper counts them all as negation.
+        missed = "n't" in word.lower() and all(mark.factor != NEGATION.name for mark in marks)
+        yield Token(word, (*marks, Mark(NEGATION.name, next(keys))) if missed else marks)
+
+
+def _row(identifier: str, tokens: Sequence[Token], source: str) -> Row:
+    return row_from_cues(identifier, *join_tokens(tokens), source)

@@ -1,0 +1,28 @@
+"""Sizes, lengths and label shares of a corpus's splits."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from statistics import median
+from typing import Any
+
+from mightnot.corpus.annotated import FACTORS
+from mightnot.schema.rows import Row
+
+
+def corpus_statistics(splits: Mapping[str, Sequence[Row]]) -> dict[str, dict[str, Any]]:
+    return {split: _split_statistics(rows) for split, rows in splits.items()}
+
+
+def _split_statistics(rows: Sequence[Row]) -> dict[str, Any]:
+    """A share is of the rows that have that label. Length counts space-separated tokens."""
+    shares = {}
+    for factor in FACTORS:
+        known = [label for row in rows if (label := row.labels.get(factor.field)) is not None]
+        shares[factor.field] = sum(map(bool, known)) / len(known) if known else None
+    return {
+        "rows": len(rows),
+        "gold": sum(row.gold for row in rows),
+        "median_length": median(len(row.text.split()) for row in rows) if rows else None,
+        **shares,
+        "sources": dict(sorted(Counter(row.source for row in rows).items())),
+    }

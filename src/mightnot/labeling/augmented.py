@@ -1,0 +1,58 @@
+"""The paper's corpora: SFU's gold statements, augmented with weakly labelled review sentences."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from mightnot.corpus import reviews, sfu
+from mightnot.corpus.sieve import Sieve
+from mightnot.labeling.draft import Draft
+from mightnot.labeling.weak import fit_labeller
+from mightnot.schema.rows import Row
+
+
+@dataclass(frozen=True)
+class WeakSource:
+    """How many sentences go to each split; a `train` of None takes all that remain."""
+
+    name: str
+    read: Callable[[], Iterable[str]]
+    train: int | None
+    dev: int
+    test: int
+
+
+AMAZON = WeakSource("amazon", reviews.read_amazon, train=100_000, dev=4_460, test=4_460)
+YELP = WeakSource("yelp", reviews.read_yelp, train=None, dev=3_850, test=1_000)
+
+
+def build_augmented(source: WeakSource, seed: int) -> Draft:
+    sieve = Sieve()
+    splits, gold_counts = sfu.split_statements(sfu.read_sentences(), seed, sieve)
+    labeller, report = fit_labeller(splits)
+    sentences, weak_counts = split_sentences(source, seed, sieve)
+    for split, numbered in sentences.items():
+        splits[split] += [
+            Row(f"{source.name}-{number}", text, {**labeller.predict(text)}, source.name, gold=False)
+            for number, text in numbered
+        ]
+    return Draft(splits, {sfu.SOURCE: gold_counts, source.name: weak_counts}, labeller, report)
+
+
+def split_sentences(
+    source: WeakSource, seed: int, sieve: Sieve
+) -> tuple[dict[str, list[tuple[int, str]]], Counter[str]]:
+    """Each split's sentences, numbered by their place in the source, and counts of what was left out."""
+    counts: Counter[str] = Counter()
+    sentences = [(number, text) for number, text in enumerate(source.read()) if sieve.admits(text, counts)]
+    random.Random(seed).shuffle(sentences)
+    held_out = source.dev + source.test
+    splits = {
+        "train": sentences[held_out:][: source.train],
+        "dev": sentences[: source.dev],
+        "test": sentences[source.dev : held_out],
+    }
+    counts["kept"] = sum(map(len, splits.values()))
+    counts["not_sampled"] = len(sentences) - counts["kept"]
+    return splits, counts

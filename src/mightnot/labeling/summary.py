@@ -1,0 +1,95 @@
+"""corpus.json as plain tables, with the paper's figures beside ours."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+_PAPER_FEATURES = {
+    "negation": "any, but, ca, cannot, did, do, does, dont, either, even, have, i, it, n't, need, never, no, "
+    "not, without, wo",
+    "uncertainty": "be, can, could, either, i, if, may, maybe, might, must, or, perhaps, probably, seem, "
+    "seemed, seems, should, think, would, you",
+}
+_PAPER_K = 20
+_PAPER_SCORES = {
+    ("negation", "dev"): ("0.942", "0.877", "0.901"),
+    ("negation", "test"): ("0.946", "0.880", "0.909"),
+    ("uncertainty", "dev"): ("0.959", "0.953", "0.956"),
+    ("uncertainty", "test"): ("0.948", "0.961", "0.954"),
+}
+_PAPER_STATISTICS_TABLE = {"sfu-amazon": 8, "sfu-yelp": 15}
+_PAPER_STATISTICS = {
+    ("sfu-amazon", "train"): ("109,889", "12", "22.7%", "17.9%"),
+    ("sfu-amazon", "dev"): ("6,631", "12", "19.6%", "15.2%"),
+    ("sfu-amazon", "test"): ("6,579", "12", "20.4%", "15.2%"),
+    ("sfu-yelp", "train"): ("390,409", "9", "14.5%", "8.8%"),
+    ("sfu-yelp", "dev"): ("5,971", "9", "15.5%", "9.1%"),
+    ("sfu-yelp", "test"): ("3,118", "9", "12.9%", "10.4%"),
+}
+
+
+class Table(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def summary_tables(info: Mapping[str, Any]) -> list[Table]:
+    """The paper's Tables 6, 7 and 8 or 15, then what was left out; only those that `info` can fill."""
+    tables = [_features(info), _scores(info), _statistics(info), _counts(info)]
+    return [table for table in tables if table.rows]
+
+
+def _features(info: Mapping[str, Any]) -> Table:
+    rows = []
+    for factor, report in info.get("labeller", {}).items():
+        rows.append([factor, "ours", str(report["k"]), ", ".join(report["features"])])
+        if factor in _PAPER_FEATURES:
+            rows.append([factor, "paper", str(_PAPER_K), _PAPER_FEATURES[factor]])
+    return Table("Weak labeller's features (paper's Table 6)", ["Factor", "Whose", "K", "Words"], rows)
+
+
+def _scores(info: Mapping[str, Any]) -> Table:
+    rows = []
+    for factor, report in info.get("labeller", {}).items():
+        for split, scores in report["scores"].items():
+            ours = [f"{scores[measure]:.3f}" for measure in ("precision", "recall", "f1")]
+            rows.append([factor, split, *_beside(ours, _PAPER_SCORES.get((factor, split)))])
+    title = "Weak labeller's macro scores on SFU (paper's Table 7 in brackets)"
+    return Table(title, ["Factor", "Split", "Precision", "Recall", "F1"], rows)
+
+
+def _statistics(info: Mapping[str, Any]) -> Table:
+    name = info.get("name", "corpus")
+    rows = []
+    for split, figures in info.get("statistics", {}).items():
+        ours = [
+            _shown(figures["rows"], ","),
+            _shown(figures["median_length"], "g"),
+            _shown(figures["negated"], ".1%"),
+            _shown(figures["uncertain"], ".1%"),
+        ]
+        rows.append([split, *_beside(ours, _PAPER_STATISTICS.get((name, split))), f"{figures['gold']:,}"])
+    title = f"Statistics of {name}"
+    if name in _PAPER_STATISTICS_TABLE:
+        title += f" (paper's Table {_PAPER_STATISTICS_TABLE[name]} in brackets)"
+    return Table(title, ["Split", "Rows", "Median length", "Negated", "Uncertain", "Gold rows"], rows)
+
+
+def _counts(info: Mapping[str, Any]) -> Table:
+    rows = []
+    for source, counts in info.get("counts", {}).items():
+        left_out = ", ".join(
+            f"{count:,} {reason.replace('_', ' ')}"
+            for reason, count in counts.items()
+            if count and reason not in ("read", "kept")
+        )
+        rows.append([source, f"{counts.get('read', 0):,}", f"{counts.get('kept', 0):,}", left_out or "none"])
+    return Table("Rows read and left out", ["Source", "Read", "Kept", "Left out"], rows)
+
+
+def _beside(ours: list[str], paper: tuple[str, ...] | None) -> list[str]:
+    return ours if paper is None else [f"{a} ({b})" for a, b in zip(ours, paper, strict=True)]
+
+
+def _shown(value: float | None, style: str) -> str:
+    return "–" if value is None else format(value, style)
