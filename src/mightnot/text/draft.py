@@ -1,0 +1,161 @@
+"""A sentence being edited word by word, and its rendering in the original's spacing, case and apostrophes."""
+
+import re
+from collections.abc import Sequence
+
+from mightnot.text.inflection import is_common_word
+from mightnot.text.lexicon import FUNCTION_WORDS, SENTENCE_ENDS, is_adverb
+from mightnot.text.words import Word, model_form
+
+_FORMAL_LENGTH = 20
+_VOWEL_SOUND = re.compile(
+    r"(?!uni(?![mn])|us[eua]|uti|eu|one\b|once|ubi|ur[aei])[aeiou]|hour|hon[eo]|heir|8|1[18]\b"
+)
+
+
+class CannotEdit(Exception):
+    """The tags do not fit these words."""
+
+
+class Draft:
+    """Edits are written in lower case with straight apostrophes; `render` restyles them."""
+
+    def __init__(self, text: str, words: Sequence[Word], contract: bool | None = None) -> None:
+        self.text = text
+        self.words = words
+        self.forms = [model_form(word.text) for word in words]
+        self.is_question = "?" in self.forms[-2:]
+        informal = len(words) <= _FORMAL_LENGTH or any(f in ("i", "you") or "'" in f for f in self.forms)
+        self.contract = informal if contract is None else contract
+        self._replaced: dict[int, str] = {}
+        self._before: dict[int, str] = {}
+        self._after: dict[int, str] = {}
+
+    def form(self, index: int) -> str:
+        return self.forms[index] if 0 <= index < len(self.forms) else ""
+
+    def skip_adverbs(self, index: int, step: int = 1) -> int:
+        """The first index from `index` on, going in the direction of `step`, that holds no adverb."""
+        while is_adverb(self.form(index)):
+            index += step
+        return index
+
+    def replace(self, index: int, new: str) -> None:
+        if self._replaced.setdefault(index, new) != new:
+            raise CannotEdit
+
+    def delete(self, *indices: int) -> None:
+        for index in indices:
+            self.replace(index, "")
+
+    def insert_before(self, index: int, new: str) -> None:
+        self._before[index] = f"{self._before.get(index, '')} {new}".strip()
+
+    def insert_after(self, index: int, new: str) -> None:
+        self._after[index] = f"{self._after.get(index, '')} {new}".strip()
+
+    def render(self) -> str:
+        self._drop_stranded_commas()
+        pieces = [self._piece(index) for index in range(len(self.words))]
+        self._mend_articles(pieces)
+        self._move_capitals(pieces)
+        if not any(character.isalnum() for piece in pieces for character in piece):
+            raise CannotEdit
+        return self._join(pieces)
+
+    def _is_deleted(self, index: int) -> bool:
+        return self._replaced.get(index) == "" and index not in self._before and index not in self._after
+
+    def _opens_sentence(self, index: int) -> bool:
+        before = self.form(index - 1)
+        if before in SENTENCE_ENDS or before in (":", '"', "(", "'"):
+            return True
+        return not any(form[0].isalnum() for form in self.forms[:index])
+
+    def _drop_stranded_commas(self) -> None:
+        for first in [i for i in self._replaced if self._is_deleted(i) and not self._is_deleted(i - 1)]:
+            after = first
+            while self._is_deleted(after):
+                after += 1
+            left, right = self.form(first - 1), self.form(after)
+            if right == "," and (left in (",", "but", "and") or self._opens_sentence(first)):
+                self.delete(after)
+                if left == "," and first > 3:
+                    self.delete(first - 1)
+            elif left == "," and (not right or right in SENTENCE_ENDS):
+                self.delete(first - 1)
+            elif (left, right) == ("(", ")"):
+                self.delete(first - 1, after)
+
+    def _piece(self, index: int) -> str:
+        word = self.words[index].text
+        if index in self._replaced:
+            word = self._styled(self._replaced[index], index)
+        elif index in self._before and self._opens_sentence(index) and self._has_sentence_capital(index):
+            word = word[0].lower() + word[1:]
+        before, after = (self._styled(side.get(index, ""), index) for side in (self._before, self._after))
+        return " ".join(part for part in (before, word, after) if part)
+
+    def _has_sentence_capital(self, index: int) -> bool:
+        """Whether the word owes its capital to its place alone, unlike a name."""
+        word, form = self.words[index].text, self.forms[index]
+        if word[1:] != word[1:].lower() or form == "i" or self._is_shouted(index):
+            return False
+        if form in FUNCTION_WORDS or is_adverb(form):
+            return True
+        starts_name = index + 1 < len(self.words) and self.words[index + 1].text.istitle()
+        return (not starts_name or self.form(index + 1) == "i") and is_common_word(form.split("-")[0])
+
+    def _is_shouted(self, index: int) -> bool:
+        near = [
+            word.text
+            for word in self.words[max(index - 2, 0) : index + 3]
+            if word.text.lower() != word.text.upper()
+        ]
+        return self.text.isupper() or (len(near) > 1 and all(word.isupper() for word in near))
+
+    def _styled(self, new: str, index: int) -> str:
+        if not new:
+            return new
+        if "’" in self.text:
+            new = new.replace("'", "’")
+        if self._is_shouted(index):
+            return new.upper()
+        return new if self.text.islower() else re.sub(r"\bi\b", "I", new)
+
+    def _mend_articles(self, pieces: list[str]) -> None:
+        kept = [index for index, piece in enumerate(pieces) if piece]
+        for left, right in zip(kept, kept[1:], strict=False):
+            head, space, article = pieces[left].rpartition(" ")
+            touched = any(pieces[i] != self.words[i].text for i in range(left, right + 1))
+            if touched and article.lower() in ("a", "an"):
+                ending = "n" if _VOWEL_SOUND.match(pieces[right].lower()) else ""
+                pieces[left] = head + space + article[0] + self._styled(ending, left)
+
+    def _move_capitals(self, pieces: list[str]) -> None:
+        for index, word in enumerate(self.words):
+            if pieces[index] == word.text or not word.text[0].isupper() or not self._opens_sentence(index):
+                continue
+            heir = next((i for i in range(index, len(pieces)) if pieces[i]), None)
+            # "iPhone" and "mRNA" keep their spelling.
+            if heir is not None and pieces[heir].split()[0].islower():
+                pieces[heir] = pieces[heir][0].upper() + pieces[heir][1:]
+
+    def _join(self, pieces: list[str]) -> str:
+        out, end = "", 0
+        gap_before_deletion: str | None = None
+        for index, (word, piece) in enumerate(zip(self.words, pieces, strict=True)):
+            gap, end = self.text[end : word.start], word.end
+            if not piece:
+                gap_before_deletion = gap if gap_before_deletion is None else gap_before_deletion
+                continue
+            if gap_before_deletion is not None:
+                opened = not out or (not gap_before_deletion and not out[-1].isalnum())
+                if opened or (gap and gap_before_deletion):
+                    gap = gap_before_deletion
+            changed = gap_before_deletion is not None or piece != word.text or (index - 1) in self._after
+            if changed and not gap and out[-1:].isalnum() and piece[0].isalnum():
+                gap = " "
+            out += gap + piece
+            gap_before_deletion = None
+        return out + self.text[end:]

@@ -1,0 +1,106 @@
+"""The closed word lists that edit tags rest on. Every entry is in `model_form`."""
+
+from mightnot.text.inflection import inflect
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NOT = word_set("not n't")
+DO = {"do": "present", "does": "s", "did": "past"}
+BE = word_set("am is are was were 'm 's 're")
+HAVE = word_set("have has had 've 'd 's")
+STEMS = {"ca": "can", "wo": "will", "sha": "shall"}
+MODALS = word_set("can could may might must shall should will would 'll 'd ought") | frozenset(STEMS)
+AUXILIARIES = BE | HAVE | MODALS | frozenset(DO)
+SUBJECTS = word_set("i you he she it we they")
+SENTENCE_ENDS = word_set(". ! ? ...")
+CONTRACTIONS = {"can": "can't", "will": "won't"} | {
+    host: f"{host}n't" for host in word_set("do does did is are was were has have had could would should")
+}
+FUNCTION_WORDS = (
+    SUBJECTS - {"i"}
+    | AUXILIARIES
+    | word_set(
+        """a an the this that these those my your his her its our their there here some any no every each all
+    both either neither one none nobody nothing somebody someone something everybody everyone everything
+    anybody anyone anything who what which when where why how if as at by for from in of on to with without
+    after before since until while because although though but and or so yet however not never many most
+    several such other another two three four five six seven eight nine ten during despite among"""
+    )
+)
+
+# These stay to the left of a negator or a hedge: "I really don't like it", but "I don't fully agree".
+SENTENCE_ADVERBS = word_set(
+    """really probably also just still definitely certainly actually simply usually apparently possibly
+    perhaps maybe likely obviously clearly honestly personally unfortunately fortunately luckily sadly
+    generally normally typically basically therefore thus then now sometimes finally initially originally
+    eventually surely presumably evidently occasionally frankly seriously literally currently seemingly
+    supposedly consequently surprisingly interestingly additionally ultimately hopefully thankfully"""
+)
+_PLAIN_ADVERBS = word_set("always even ever often quite much yet already well rather very first once never")
+_NOT_ADVERBS = word_set(
+    """family assembly supply reply apply rely fly comply imply multiply ally belly jelly bully rally italy
+    july lily butterfly anomaly monopoly elderly ugly lovely friendly silly holy tally kelly sally billy
+    emily molly holly dolly cardiomegaly"""
+)
+
+PHRASES = frozenset({"at all", "any more", "any longer", "no longer"})
+
+# What SWAP writes in place of a word or phrase.
+SWAPS = {
+    "no": "some", "none": "some", "nobody": "somebody", "no one": "someone", "no-one": "someone",
+    "nothing": "something", "nowhere": "somewhere", "no longer": "still", "without": "with",
+    "neither": "both", "nor": "and", "or": "and", "negative": "positive", "unable": "able",
+    "absent": "present", "absence": "presence", "any": "some", "anybody": "somebody", "anyone": "someone",
+    "anything": "something", "anywhere": "somewhere", "either": "too", "much": "a lot", "too": "either",
+    "some": "any", "somebody": "anybody", "someone": "anyone", "something": "anything",
+    "somewhere": "anywhere", "denying": "reporting", "suggesting": "showing", "indicating": "showing",
+    "implying": "showing", "would": "will", "'d": "'ll", "should": "will", "may": "will", "might": "will",
+    "could": "will", "suggestive": "diagnostic", "suspicious": "positive", "concerning": "positive",
+} | {
+    form: new
+    for forms, news in (
+        ("deny denies denied", "report reports reported"),
+        ("lack lacks lacked", "have has had"),
+        ("suggest suggests suggested", "show shows showed"),
+        ("indicate indicates indicated", "show shows showed"),
+        ("imply implies implied", "show shows showed"),
+    )
+    for form, new in zip(forms.split(), news.split(), strict=True)
+}  # fmt: skip
+
+HEDGE_ADVERBS = word_set(
+    """probably possibly perhaps maybe likely apparently presumably seemingly supposedly potentially
+    allegedly reportedly arguably conceivably putatively"""
+)
+HEDGE_ADJECTIVES = word_set(
+    "possible probable likely putative potential apparent presumed suspected questionable"
+)
+BOOSTERS = word_set("definitely certainly surely absolutely clearly obviously undoubtedly definately")
+RAISING_VERBS = word_set("seem seems seemed appear appears appeared fail fails failed")
+FRAME_WORDS = word_set(
+    """think thinks thought believe believed guess suppose suspect assume imagine reckon presume propose
+    hypothesize hypothesized speculate postulate seems seemed appears appeared looks possible likely
+    probable"""
+)
+DELETABLE = (
+    HEDGE_ADVERBS
+    | HEDGE_ADJECTIVES
+    | word_set("no never any ever yet anymore at either neither even whatsoever already still much")
+)
+
+
+def is_adverb(form: str) -> bool:
+    by_shape = form.endswith("ly") and form not in _NOT_ADVERBS
+    return by_shape or form in SENTENCE_ADVERBS or form in _PLAIN_ADVERBS
+
+
+def finite(base: str, tense: str, subject: str = "") -> str:
+    """`tense` is "s" (third person singular), "present", "past" or "past_plural"."""
+    if base == "be" and tense in ("present", "past_plural"):
+        return "were" if tense == "past_plural" else "am" if subject == "i" else "are"
+    if base == "be" and tense == "past" and subject in ("you", "we", "they"):
+        return "were"
+    return base if tense == "present" else inflect(base, "s" if tense == "s" else "past")

@@ -1,0 +1,222 @@
+"""Edits of a verb group. Each is anchored on one word and finds the others that it must change."""
+
+from mightnot.text.draft import CannotEdit, Draft
+from mightnot.text.inflection import Form, base_of, inflect, is_verb
+from mightnot.text.lexicon import (
+    AUXILIARIES,
+    BE,
+    CONTRACTIONS,
+    DO,
+    MODALS,
+    NOT,
+    SENTENCE_ADVERBS,
+    STEMS,
+    SUBJECTS,
+    finite,
+    is_adverb,
+)
+
+DO_FORMS: dict[str, Form] = {"do": "base", "does": "s", "did": "past"}
+_LINKS_TO_CLAUSE = ("like", "as", "that")
+
+
+def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
+    form = draft.form(index)
+    if draft.form(index + 1) == "n't":
+        raise CannotEdit
+    if form in CONTRACTIONS and (draft.contract or draft.is_question):
+        draft.replace(index, CONTRACTIONS[form])
+    elif form == "can":
+        draft.replace(index, "cannot")
+    else:
+        draft.insert_after(index, "not")
+
+
+def negate_with_do(draft: Draft, index: int, do: str) -> None:
+    _put_in_form(draft, index, DO_FORMS[do], "base")
+    draft.insert_before(_left_of_manner_adverbs(draft, index), _negated(draft, do))
+
+
+def drop_not(draft: Draft, index: int, _: str) -> None:
+    host = draft.form(index - 1)
+    verb = draft.skip_adverbs(index + 1)
+    ends_clause = not draft.form(index + 1)[:1].isalnum()
+    if host == "ai" or (host.startswith("'") and ends_clause and draft.form(index + 1) != '"'):
+        raise CannotEdit
+    draft.delete(index)
+    if host in STEMS:
+        draft.replace(index - 1, STEMS[host])
+    elif host in DO and base_of(draft.form(verb), "base") and not _is_inverted(draft, index - 1):
+        draft.delete(index - 1)
+        if host != "do":
+            draft.replace(verb, finite(draft.form(verb), DO[host]))
+
+
+def add_modal(draft: Draft, index: int, modal: str) -> None:
+    """ "works" → "might work"; "isn't" → "might not be"; "will" → "might"."""
+    form = draft.form(index)
+    if form in MODALS:
+        _replace_auxiliary(draft, index, modal, "")
+    elif form in BE:
+        _replace_auxiliary(draft, index, modal, "be")
+    elif _supported_verb(draft, index) is not None:
+        _replace_auxiliary(draft, index, modal, "")
+    elif form in ("has", "have", "'ve"):
+        _replace_auxiliary(draft, index, modal, "have")
+    else:
+        _put_in_form(draft, index, "s" if base_of(form, "s") else "base", "base")
+        draft.insert_before(_left_of_manner_adverbs(draft, index), modal)
+
+
+def add_perfect_modal(draft: Draft, index: int, modal: str) -> None:
+    """ "broke" → "might have broken"; "didn't work" → "might not have worked"."""
+    form, verb = draft.form(index), _supported_verb(draft, index)
+    if form in ("was", "were"):
+        _replace_auxiliary(draft, index, modal, "have been")
+    elif form == "'s":
+        _replace_auxiliary(draft, index, modal, "have")
+    elif verb is not None:
+        _replace_auxiliary(draft, index, modal, "have")
+        draft.replace(verb, inflect(draft.form(verb), "participle"))
+    else:
+        _put_in_form(draft, index, "past", "participle")
+        draft.insert_before(_left_of_manner_adverbs(draft, index), f"{modal} have")
+
+
+def drop_modal(draft: Draft, index: int, tense: str) -> None:
+    """ "might cause" → "causes"; "may not be" → "is not"."""
+    negator = draft.skip_adverbs(index + 1)
+    negated = draft.form(negator) in NOT
+    verb = draft.skip_adverbs(negator + 1) if negated else negator
+    base = draft.form(verb)
+    if not base_of(base, "base"):
+        raise CannotEdit
+    if draft.form(index + 1) == "well":
+        draft.delete(index + 1)
+    subject = _subject(draft, index)
+    if base == "be" or (base == "have" and _is_perfect(draft, verb)):
+        draft.delete(verb)
+        _write_auxiliary(draft, index, finite(base, tense, subject))
+    elif negated:
+        _write_auxiliary(draft, index, finite("do", tense))
+    else:
+        draft.delete(index)
+        draft.replace(verb, finite(base, tense))
+
+
+def drop_raising_verb(draft: Draft, index: int, tense: str) -> None:
+    """ "seems to work" → "works"; "seems fine" → "is fine"; "doesn't seem to be" → "isn't"."""
+    to = draft.skip_adverbs(index + 1)
+    if draft.form(to) == "to":
+        verb = draft.skip_adverbs(to + 1)
+        base = draft.form(verb)
+        if not base_of(base, "base"):
+            raise CannotEdit
+        draft.delete(index, to)
+    else:
+        verb, base = index, "be"
+        if draft.form(index + 1) == "like":
+            draft.delete(index + 1)
+    subject = _subject(draft, index)
+    left = draft.skip_adverbs(index - 1, -1)
+    host = left - 1 if draft.form(left) in NOT else left
+    is_auxiliary = base == "be" or (base == "have" and _is_perfect(draft, verb))
+    if draft.form(host) in DO and is_auxiliary:
+        draft.delete(verb)
+        _write_auxiliary(draft, host, finite(base, tense, _subject(draft, host)))
+    elif draft.form(host) in MODALS or draft.form(host) in DO or draft.form(host) == "to":
+        draft.replace(verb, base)
+    elif draft.form(host) in ("has", "have", "had", "'ve"):
+        draft.replace(verb, inflect(base, "participle"))
+    else:
+        draft.replace(verb, finite(base, tense, subject))
+
+
+def drop_frame(draft: Draft, index: int, link: str) -> None:
+    """Delete "I think", "I don't believe that", "it seems like" or "it is possible that" around its head."""
+    first = index
+    while _is_inside_frame(draft.form(first - 1)):
+        first -= 1
+    if draft.form(first - 1) in SUBJECTS:
+        first -= 1
+    elif draft.form(first - 1)[:1].isalnum() and draft.form(first - 1) not in ("and", "but", "so"):
+        raise CannotEdit
+    last = index + 2 if (draft.form(index + 1), draft.form(index + 2)) == ("to", "me") else index
+    if link:
+        last += 1
+        if draft.form(last) not in _LINKS_TO_CLAUSE:
+            raise CannotEdit
+        last += draft.form(last) == "as" and draft.form(last + 1) in ("if", "though")
+    draft.delete(*range(first, last + 1))
+
+
+def reinflect(draft: Draft, index: int, change: str) -> None:
+    """Make a conjoined verb agree with the edited one."""
+    form = draft.form(index)
+    if change == "base":
+        _put_in_form(draft, index, "s" if base_of(form, "s") else "past", "base")
+    else:
+        draft.replace(index, finite(form, change))
+
+
+def _is_inside_frame(form: str) -> bool:
+    return form in AUXILIARIES or form in NOT or form in ("more", "most") or is_adverb(form)
+
+
+def _put_in_form(draft: Draft, index: int, old: Form, new: Form) -> None:
+    base = base_of(draft.form(index), old)
+    if base is None:
+        raise CannotEdit
+    if inflect(base, new) != draft.form(index):
+        draft.replace(index, inflect(base, new))
+
+
+def _left_of_manner_adverbs(draft: Draft, index: int) -> int:
+    while is_adverb(before := draft.form(index - 1)) and before not in SENTENCE_ADVERBS:
+        if before in ("yet", "well", "first", "once"):
+            break
+        index -= 1
+    return index
+
+
+def _negated(draft: Draft, auxiliary: str) -> str:
+    return CONTRACTIONS[auxiliary] if draft.contract else f"{auxiliary} not"
+
+
+def _subject(draft: Draft, index: int) -> str:
+    return draft.form(draft.skip_adverbs(index - 1, -1))
+
+
+def _is_inverted(draft: Draft, index: int) -> bool:
+    return draft.is_question and draft.form(index - 1) in ("", "why", "how", "what", ",", '"')
+
+
+def _is_perfect(draft: Draft, have: int) -> bool:
+    return is_verb(draft.form(draft.skip_adverbs(have + 1)), "participle")
+
+
+def _supported_verb(draft: Draft, index: int) -> int | None:
+    """The verb after "does" or "doesn't", if the word at `index` is such an auxiliary."""
+    if draft.form(index) not in DO:
+        return None
+    verb = draft.skip_adverbs(index + 1 + (draft.form(index + 1) in NOT))
+    if base_of(draft.form(verb), "base") and draft.form(verb) != "well":
+        return verb
+    if draft.form(index + 1) in NOT:
+        raise CannotEdit
+    return None
+
+
+def _replace_auxiliary(draft: Draft, index: int, modal: str, rest: str) -> None:
+    negator = ""
+    if draft.form(index + 1) in NOT:
+        draft.delete(index + 1)
+        negator = "not"
+    draft.replace(index, " ".join(part for part in (modal, negator, rest) if part))
+
+
+def _write_auxiliary(draft: Draft, index: int, auxiliary: str) -> None:
+    if draft.form(index + 1) == "n't":
+        draft.delete(index + 1)
+        auxiliary = CONTRACTIONS.get(auxiliary, f"{auxiliary} not")
+    draft.replace(index, auxiliary)
