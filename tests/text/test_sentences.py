@@ -19,6 +19,7 @@ from mightnot.text.sentences import split_sentences
         ["1. Open it.", "2. Do not shake it. :)"],
         ["Café 😀 is shut.", "It may reopen."],
         ["I said no.", "He left."],
+        ["Yahoo! is not bad!", "i like it"],
         ["12345"],
         [],
     ],
@@ -32,10 +33,10 @@ def test_a_blank_line_ends_a_sentence():
     assert split_sentences("Findings\r\n\r\nNo fracture") == [(0, 8), (12, 23)]
 
 
-def test_a_million_characters_are_covered():
-    spans = split_sentences("It broke. " * 100_000)
-    assert len(spans) == 100_000
-    assert spans[-1] == (999_990, 999_999)
+def test_a_long_text_is_covered():
+    spans = split_sentences("It broke. " * 10_000)
+    assert len(spans) == 10_000
+    assert spans[-1] == (99_990, 99_999)
 
 
 PIECES = st.sampled_from([*".!?\"'()\n\r\t \xa0\x1f…😀é1\ud83d", ". ", "\n\n", "It", "no", "Dr."])

@@ -1,1 +1,1 @@
-"""Reading and writing users' files."""
+"""Users' files: one streaming reader, and the writers for results."""

@@ -5,6 +5,8 @@ import re
 import sentencex
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# The library takes "!" or "?" before a small letter for part of a name, as in "Yahoo! is".
+_LOWER_CASE_END = re.compile(r"(?<!\S)[a-z']*+[!?]++(?=\s++\w)")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -29,7 +31,7 @@ def _cuts(text: str) -> list[int]:
     ends = (boundary["end_index"] for boundary in boundaries)
     # It also cuts inside "Amazon.Com" and "ASP.NET", so keep only the cuts beside a space.
     inner = [end for end in ends if 0 < end < len(text) and (text[end - 1].isspace() or text[end].isspace())]
-    return [*inner, len(text)]
+    return sorted({*inner, *(found.end() for found in _LOWER_CASE_END.finditer(text)), len(text)})
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:

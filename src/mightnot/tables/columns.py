@@ -1,0 +1,81 @@
+"""Which columns hold the text."""
+
+import re
+from collections.abc import Sequence
+
+from mightnot.errors import InputError
+from mightnot.tables.records import Fields, ReadOptions
+
+# The first of these is taken even beside the others.
+_TEXT_NAMES = ("text", "sentence", "statement", "review", "reviewtext", "comment", "body", "content")
+_TEXT_NAMES_TOO = ("texts", "sentences", "message", "utterance", "tweet", "note", "notes", "feedback")
+_PAIR_NAMES = (
+    ("left", "right"),
+    ("text1", "text2"),
+    ("texta", "textb"),
+    ("sentence1", "sentence2"),
+    ("premise", "hypothesis"),
+    ("text", "rewrite"),
+)
+_KNOWN = frozenset(_TEXT_NAMES + _TEXT_NAMES_TOO).union(*_PAIR_NAMES)
+_WORD = re.compile(r"(?<!\S)\S{0,3}?[^\W\d_]")
+_LISTED_COLUMNS = 20
+
+
+def fold(name: str) -> str:
+    """A header without its case, spaces and separators."""
+    return re.sub(r"[\s_\-\u200b\ufeff]+", "", name).casefold()
+
+
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text[:200]))
+
+
+def is_text_name(cell: object, options: ReadOptions) -> bool:
+    wanted = {fold(column) for column in options.columns} or _KNOWN
+    return isinstance(cell, str) and fold(cell) in wanted
+
+
+def find_column(wanted: str, columns: Sequence[str]) -> str | None:
+    """The column of that name, in whatever case and spacing."""
+    if wanted in columns:
+        return wanted
+    key = fold(wanted)
+    return next((column for column in columns if fold(column) == key), None)
+
+
+def find_text_columns(
+    columns: Sequence[str], sample: Sequence[Fields], options: ReadOptions, name: str
+) -> tuple[str, ...]:
+    count = options.text_count
+    listed = ", ".join(repr(column[:40]) for column in columns[:_LISTED_COLUMNS])
+    listed += ", …" * (len(columns) > _LISTED_COLUMNS)
+    cure = "name one with --column" if count == 1 else "name two with --column A --column B"
+    if options.columns:
+        if len(options.columns) != count:
+            raise InputError(f"got {len(options.columns)} column name(s); {cure}")
+        found = [find_column(wanted, columns) for wanted in options.columns]
+        if None in found:
+            missing = options.columns[found.index(None)]
+            raise InputError(f"{name} has no column {missing!r}; its columns are {listed}; {cure}")
+        return tuple(filter(None, found))
+    for candidates in _candidates(columns, sample, count):
+        if len(candidates) == count:
+            return tuple(candidates)
+    raise InputError(f"cannot tell where the text is in {name}; its columns are {listed}; {cure}")
+
+
+def _candidates(columns: Sequence[str], sample: Sequence[Fields], count: int) -> list[list[str]]:
+    """Sets of columns, the most telling evidence first."""
+    prose = [column for column in columns if _mean_words(column, sample) >= 2.5]
+    if count == 2:
+        named = [[found for side in pair if (found := find_column(side, columns))] for pair in _PAIR_NAMES]
+        return [*named, prose, list(columns)]
+    # "review" may as well hold a number or a category, so it counts only if no other column is wordier.
+    likely = [column for column in prose or columns if fold(column) in _TEXT_NAMES + _TEXT_NAMES_TOO]
+    return [[column for column in columns if fold(column) == "text"][:1], likely, prose, list(columns)]
+
+
+def _mean_words(column: str, sample: Sequence[Fields]) -> float:
+    cells = [cell for fields in sample if isinstance(cell := fields.get(column), str) and cell.strip()]
+    return sum(map(count_words, cells)) / max(len(cells), 1)
