@@ -61,6 +61,7 @@ SAVED = {
     "sep.csv": "sep=;\n" + TABS.replace("\t", ";"),
     "title.csv": "Reviews,\nExported:,2024-03-01\n\n" + CLEAN,
     "title-with-comma.csv": "Shop reviews, March\n\n" + CLEAN,
+    "two-row-header.csv": "Key,Details\n" + CLEAN,
     "blank-rows.csv": "\n" + CLEAN.replace("008", ",\n\n008") + ",\n\x1a",
     "spaces.csv": CLEAN.replace("id,text", " id ,\xa0text "),
     "padded.csv": CLEAN.replace(',"', ', "').replace("id,", "id, "),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from mightnot.errors import InputError
-from mightnot.tables.grid import GridRow, header_index, looks_like_header, named_header, width
+from mightnot.tables.grid import Cells, GridRow, header_index, looks_like_header, named_header, width
 from mightnot.tables.records import MAX_ROW_CHARACTERS, SAMPLE_ROWS, ReadOptions
 
 Line = tuple[int, str]
@@ -75,7 +75,7 @@ def sniff(head: Sequence[Line], options: ReadOptions, declared: bool) -> Dialect
             continue
         start = header_index(sample, options)
         body = [cells for _, cells in sample[start:]]
-        if all(cell.startswith(" ") for cells in body for cell in cells[1:] if cell):
+        if _is_padded(body):
             # Sentences have a space after each comma too, so only a header makes this a table.
             if not (options.header and looks_like_header(body[0])):
                 continue
@@ -88,6 +88,11 @@ def sniff(head: Sequence[Line], options: ReadOptions, declared: bool) -> Dialect
         if len(body[0]) > 1 and (declared or clear) and (named, even, len(body[0])) > best_score:
             best, best_score = dialect, (named, even, len(body[0]))
     return best if declared or best.delimiter else None
+
+
+def _is_padded(body: Sequence[Cells]) -> bool:
+    spaced = [[cell.startswith(" ") for cell in cells[1:] if cell] for cells in body]
+    return all(spaced[0]) and sum(map(sum, spaced)) > sum(map(len, spaced)) / 2
 
 
 def _sample(head: Sequence[Line], dialect: Dialect) -> list[GridRow]:

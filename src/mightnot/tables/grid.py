@@ -45,11 +45,19 @@ def named_header(sample: Sequence[GridRow], options: ReadOptions) -> int | None:
                 bool(options.columns)
                 or (index > 0 and number > sample[index - 1][0] + 1 and looks_like_header(cells))
                 or not any(looks_like_header(above) for _, above in sample[:index])
+                or (index == 1 and _heads_prose(sample, options))
             )
             if set_apart or (width(cells) > widest and looks_like_header(cells)):
                 found = index
         widest = max(widest, width(cells))
     return found
+
+
+def _heads_prose(sample: Sequence[GridRow], options: ReadOptions) -> bool:
+    """Whether the text starts below the second row's name, as under a header of two rows."""
+    column = next(index for index, cell in enumerate(sample[1][1]) if is_text_name(cell, options))
+    wordy = [column < len(cells) and count_words(str(cells[column])) >= 3 for _, cells in sample]
+    return not wordy[0] and sum(wordy) > (len(sample) - 2) / 2
 
 
 def header_index(sample: Sequence[GridRow], options: ReadOptions) -> int:
@@ -90,7 +98,7 @@ def _refuse_text_as_header(header: Cells, options: ReadOptions, place: str) -> N
     if not options.columns and (any(map(_is_sentence, header)) or (wordy and width(header) <= 2)):
         listed = ", ".join(repr(str(cell)[:40]) for cell in header[:8] if not is_blank(cell))
         raise InputError(
-            f"{place} ({listed}) may be text and not a header; add --no-header, or name a column with --column"
+            f"{place} ({listed}) may be text, not a header; add --no-header, or name a column with --column"
         )
 
 

@@ -1,0 +1,38 @@
+"""The tree of commands."""
+
+from typing import Annotated
+
+import typer
+
+from mightnot.cli import generate, research, use
+
+# Plain help, because importing rich would double the time that it takes.
+app = typer.Typer(
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"mightnot {version('mightnot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Detect, rewrite and disentangle negation and uncertainty in English text."""
+
+
+for command in (use.analyze, use.rewrite, use.encode, use.compare):
+    app.command()(command)
+for command in (research.prepare, research.train, research.evaluate, research.report, research.export):
+    app.command()(command)
+app.add_typer(generate.app, name="generate")

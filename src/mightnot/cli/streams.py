@@ -1,0 +1,131 @@
+"""From the input, through the model a chunk at a time, to the output."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO, TypeVar
+
+from typer import Exit
+
+from mightnot.cli.messages import RowCounter
+from mightnot.errors import InputError
+from mightnot.tables import writers
+from mightnot.tables.merging import Merger
+from mightnot.tables.reader import STDIN, open_table, table_of_texts
+from mightnot.tables.records import MAX_ROW_CHARACTERS, Fields, ReadOptions, Record, Table, warn
+
+CHUNK_ROWS = 2000
+_FORMATS = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+}
+_DATA_SUFFIXES = (*_FORMATS, ".txt", ".gz", ".parquet")
+
+T = TypeVar("T")
+Results = Iterable[tuple[Record, Fields]]
+Display = Callable[[Results, TextIO], None]
+
+
+def open_input(
+    texts: list[str] | None, file: str | None, options: ReadOptions
+) -> AbstractContextManager[Table]:
+    if texts and file is not None:
+        raise InputError("got both TEXT and --input; give only one")
+    if file is None and not texts and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("there is nothing to read; give TEXT in quotes, or --input FILE")
+    if not texts or texts == [STDIN]:
+        return open_table(STDIN if file is None else file, options)
+    if options.columns:
+        raise InputError("--column is for files; give the file with --input")
+    if len(texts[0].split()) == 1 and texts[0].lower().endswith(_DATA_SUFFIXES):
+        warn(f"{texts[0]} is taken as a text; to read a file, write --input {texts[0]}")
+    if options.text_count == 1:
+        return nullcontext(table_of_texts([text] for text in texts))
+    if len(texts) != 2:
+        raise InputError(f"got {len(texts)} text(s); give two, each in quotes")
+    return nullcontext(table_of_texts([texts], ("left", "right")))
+
+
+def in_chunks(table: Table, compute: Callable[..., T]) -> Iterator[tuple[list[Record], T]]:
+    """Call `compute` with one list of texts for each text column."""
+    counter = RowCounter()
+    for chunk in _chunks(table.records):
+        with counter.working_on(len(chunk)):
+            answer = compute(*map(list, zip(*(record.texts for record in chunk), strict=True)))
+        yield chunk, answer
+
+
+def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
+    chunk, size = [], 0
+    for record in records:
+        chunk.append(record)
+        size += sum(map(len, record.texts))
+        if len(chunk) == CHUNK_ROWS or size >= MAX_ROW_CHARACTERS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def results_of(table: Table, compute: Callable[..., Sequence[Fields]]) -> Results:
+    for chunk, results in in_chunks(table, compute):
+        yield from zip(chunk, results, strict=True)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """`displays` holds the command's formats for people, its default first."""
+
+    format: str
+    path: Path | None
+    displays: dict[str, Display]
+    overwrite_columns: bool = False
+
+    @classmethod
+    def choose(
+        cls,
+        format: str | None,
+        path: Path | None,
+        displays: dict[str, Display],
+        typed: bool,
+        overwrite_columns: bool = False,
+    ) -> "Destination":
+        """Texts that were `typed`, and terminals, get a format for people; the rest get records."""
+        for_people = next(iter(displays))
+        if format is None and path is not None:
+            suffix = path.suffix.lower()
+            if suffix in (".gz", ".parquet", ".xls", ".npz"):
+                raise InputError(f"cannot write {suffix} files; end --output in one of {', '.join(_FORMATS)}")
+            format = for_people if suffix == ".txt" else _FORMATS.get(suffix, "jsonl")
+        format = format or (for_people if typed or sys.stdout.isatty() else "jsonl")
+        if format == "xlsx" and path is None:
+            raise InputError("a workbook cannot go to standard output; add --output FILE.xlsx")
+        if format not in displays and format not in _FORMATS.values():
+            raise InputError(f"this command has no format {format}; use {for_people}, jsonl or csv")
+        return cls(format, path, displays, overwrite_columns)
+
+    def write(self, table: Table, results: Results, echoes: Sequence[str] = ("text",)) -> None:
+        merger = Merger(table.text_columns, echoes, self.overwrite_columns)
+        rows = (merger.merge(record.fields, result) for record, result in results)
+        if self.format == "xlsx" and self.path is not None:
+            writers.write_xlsx(rows, self.path, table.uniform)
+            return
+        try:
+            with writers.text_output(self.path) as stream:
+                if self.format in self.displays:
+                    self.displays[self.format](results, stream)
+                elif self.format == "jsonl":
+                    writers.write_jsonl(rows, stream)
+                elif self.format == "json":
+                    writers.write_json(rows, stream)
+                else:
+                    writers.write_csv(rows, stream, table.uniform, "," if self.format == "csv" else "\t")
+        except BrokenPipeError:
+            # The reader has all that it wants, as with `| head`.
+            raise Exit from None

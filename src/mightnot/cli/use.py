@@ -1,0 +1,138 @@
+"""The daily commands: analyze, rewrite, encode and compare."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from mightnot.cli import options as shared
+from mightnot.errors import InputError
+from mightnot.tables.records import Fields, ReadOptions
+
+
+def analyze(
+    texts: shared.Texts = None,
+    input: shared.Input = None,
+    column: shared.Column = None,
+    model: shared.ModelSource = None,
+    format: shared.Format = None,
+    output: shared.Output = None,
+    overwrite_columns: shared.OverwriteColumns = False,
+    input_format: shared.InputKind = None,
+    encoding: shared.Encoding = None,
+    no_header: shared.NoHeader = False,
+    sheet: shared.Sheet = None,
+) -> None:
+    """Say whether texts are negated or uncertain, and by which words."""
+    from mightnot.cli import display, streams
+
+    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
+    with streams.open_input(texts, input, reading) as table:
+        loaded = shared.load_model(model)
+        displays: dict[str, streams.Display] = {"table": partial(display.analysis_table, loaded.factors)}
+        destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
+
+        def compute(chunk: list[str]) -> list[Fields]:
+            return [analysis.to_dict() for analysis in loaded.analyze(chunk)]
+
+        destination.write(table, streams.results_of(table, compute))
+
+
+def rewrite(
+    texts: shared.Texts = None,
+    negated: shared.Negated = False,
+    affirmed: shared.Affirmed = False,
+    uncertain: shared.Uncertain = False,
+    certain: shared.Certain = False,
+    to: shared.To = None,
+    alternatives: Annotated[int, Option(min=0, metavar="N", help="Give up to N other wordings too.")] = 0,
+    input: shared.Input = None,
+    column: shared.Column = None,
+    model: shared.ModelSource = None,
+    format: shared.Format = None,
+    output: shared.Output = None,
+    overwrite_columns: shared.OverwriteColumns = False,
+    input_format: shared.InputKind = None,
+    encoding: shared.Encoding = None,
+    no_header: shared.NoHeader = False,
+    sheet: shared.Sheet = None,
+) -> None:
+    """Add or remove a negation or a hedge.
+
+    A factor that is not named stays as it is. So does a text that the model refuses; the reason is given.
+    """
+    from mightnot.cli import display, streams
+
+    if not (wanted := shared.wanted_states(negated, affirmed, uncertain, certain, to)):
+        raise InputError(
+            "no target state is given; add --negated, --affirmed, --uncertain, --certain or --to"
+        )
+    displays: dict[str, streams.Display] = {"text": display.rewrite_text, "table": display.rewrite_table}
+    destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
+    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
+    with streams.open_input(texts, input, reading) as table:
+        loaded = shared.load_model(model)
+        states = shared.factor_states(loaded, wanted)
+
+        def compute(chunk: list[str]) -> list[Fields]:
+            return [result.to_dict() for result in loaded.rewrite(chunk, alternatives=alternatives, **states)]
+
+        destination.write(table, streams.results_of(table, compute))
+
+
+def encode(
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE.npz", help="Where the arrays go.")],
+    texts: shared.Texts = None,
+    input: shared.Input = None,
+    column: shared.Column = None,
+    model: shared.ModelSource = None,
+    input_format: shared.InputKind = None,
+    encoding: shared.Encoding = None,
+    no_header: shared.NoHeader = False,
+    sheet: shared.Sheet = None,
+) -> None:
+    """Save the latent vectors of texts as NumPy arrays."""
+    from itertools import chain
+
+    from mightnot.cli import streams
+    from mightnot.cli.messages import say
+    from mightnot.tables.arrays import write_npz
+
+    if output.suffix.lower() != ".npz":
+        raise InputError(f"encode writes NumPy arrays, not {output.name}; end --output in .npz")
+    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
+    with streams.open_input(texts, input, reading) as table:
+        loaded = shared.load_model(model)
+        batches = (arrays for _, arrays in streams.in_chunks(table, loaded.encode))
+        # The empty batch gives the arrays their names and widths even if no row follows.
+        rows = write_npz(chain([loaded.encode([])], batches), output)
+    say(f"wrote {rows:,} row(s) to {output}")
+
+
+def compare(
+    texts: Annotated[list[str] | None, Argument(metavar="TEXT", help="Two texts in quotes.")] = None,
+    input: shared.Input = None,
+    column: Annotated[list[str] | None, Option(metavar="NAME", help="A text column; give it twice.")] = None,
+    model: shared.ModelSource = None,
+    format: shared.Format = None,
+    output: shared.Output = None,
+    overwrite_columns: shared.OverwriteColumns = False,
+    input_format: shared.InputKind = None,
+    encoding: shared.Encoding = None,
+    no_header: shared.NoHeader = False,
+    sheet: shared.Sheet = None,
+) -> None:
+    """Say whether two texts share content, polarity and certainty."""
+    from mightnot.cli import display, streams
+
+    displays: dict[str, streams.Display] = {"table": display.comparison_table}
+    destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
+    reading = ReadOptions(tuple(column or ()), 2, input_format, encoding, not no_header, sheet)
+    with streams.open_input(texts, input, reading) as table:
+        loaded = shared.load_model(model)
+
+        def compute(left: list[str], right: list[str]) -> list[Fields]:
+            return [comparison.to_dict() for comparison in loaded.compare(left, right)]
+
+        destination.write(table, streams.results_of(table, compute), echoes=("left", "right"))

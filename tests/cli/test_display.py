@@ -1,0 +1,60 @@
+import io
+
+from mightnot.cli import display, messages
+from mightnot.schema.factors import NEGATION, UNCERTAINTY
+from mightnot.tables.records import Record
+
+RECORD = Record("text 1", {}, ())
+ANALYSIS = {
+    "text": "It might not\x1b[2J work.",
+    "negation": 0.987,
+    "uncertainty": 0.4,
+    "negated": True,
+    "uncertain": False,
+    "cues": [
+        {"factor": "negation", "start": 9, "end": 12, "text": "not"},
+        {"factor": "uncertainty", "start": 3, "end": 8, "text": "might"},
+    ],
+}
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def shown(stream):
+    display.analysis_table([NEGATION, UNCERTAINTY], [(RECORD, ANALYSIS)], stream)
+    return stream.getvalue().splitlines()
+
+
+def test_cues_are_listed_in_a_pipe():
+    assert shown(io.StringIO()) == [
+        "negated   uncertain  text",
+        r"yes 0.99  no  0.40   It might not\x1b[2J work.  [not, might]",
+    ]
+
+
+def test_cues_are_coloured_in_a_terminal(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    assert shown(Terminal())[1].endswith(
+        "It \x1b[33m\x1b[1mmight\x1b[0m \x1b[31m\x1b[1mnot\x1b[0m\\x1b[2J work."
+    )
+
+
+def test_a_refusal_keeps_its_line_and_gives_its_reason_apart(capsys):
+    refused = {"rewrite": "Hello!", "status": "refused", "reason": "it has no verb", "alternatives": []}
+    changed = {"rewrite": "It may.", "status": "changed", "reason": None, "alternatives": ["It might."]}
+    display.rewrite_text([(RECORD, refused), (RECORD, changed)], stream := io.StringIO())
+    assert stream.getvalue() == "Hello!\nIt may.\nIt might.\n"
+    assert capsys.readouterr().err == "text 1 is left as it is: it has no verb\n"
+
+
+def test_a_long_job_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr(messages, "monotonic", iter([0, 5, 20]).__next__)
+    counter = messages.RowCounter()
+    for _ in range(2):
+        with counter.working_on(2000):
+            pass
+    assert capsys.readouterr() == ("", "4,000 rows done, 200 a second\n")

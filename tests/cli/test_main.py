@@ -1,0 +1,79 @@
+import errno
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+
+from mightnot.cli import options
+
+
+def test_version(cli):
+    assert cli("--version").out == f"mightnot {version('mightnot')}\n"
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "mightnot", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "rewrite" in done.stdout
+    assert not imported & {"numpy", "torch", "onnxruntime", "rich", "openpyxl", "mightnot.model"}
+
+
+def test_completion(cli, monkeypatch, capsys):
+    monkeypatch.setenv("_MIGHTNOT_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", "mightnot rewrite --aff")
+    monkeypatch.setenv("COMP_CWORD", "2")
+    with pytest.raises(SystemExit):
+        cli("any")
+    assert capsys.readouterr().out.split() == ["--affirmed"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("analyse", "No such command"),
+        ("train smoke", "--data"),
+        ("analyze --input absent.csv", "no such file: absent.csv"),
+        ("analyze a --input b", "both TEXT and --input"),
+        ("analyze a --model ./absent", "absent"),
+        ("rewrite a", "no target state"),
+        ("rewrite a --to tense", "FACTOR=CLASS"),
+        ("rewrite a --negated --format xlsx", "--output FILE.xlsx"),
+        ("rewrite a --negated --output a.parquet", "cannot write .parquet"),
+        ("compare a b c", "give two"),
+        ("encode a --output a.csv", ".npz"),
+        ("prepare imdb --out corpus", "sfu-amazon"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, monkeypatch, tmp_path, line, message):
+    monkeypatch.chdir(tmp_path)
+    printed = cli(*line.split(), status=2)
+    assert printed.out == ""
+    assert printed.err.count("\n") == 1
+    assert message in printed.err
+
+
+def failing_with(error):
+    def load_model(source):
+        raise error
+
+    return load_model
+
+
+def test_a_full_disk_gets_one_line(cli, monkeypatch):
+    monkeypatch.setattr(options, "load_model", failing_with(OSError(errno.ENOSPC, "No space", "a\x1b.csv")))
+    assert cli("analyze", "a", status=2).err.startswith("error: a\\x1b.csv: No space; free some space")
+
+
+def test_ctrl_c_is_quiet(cli, monkeypatch):
+    monkeypatch.setattr(options, "load_model", failing_with(KeyboardInterrupt()))
+    assert cli("analyze", "a", status=130).err == ""
+
+
+def test_a_missing_extra_gives_its_install_command():
+    code = "import sys; sys.modules['torch'] = None; from mightnot.cli import main; main()"
+    command = [sys.executable, "-c", code, "train", "smoke", "--data", "a", "--out", "b"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert '".[train]"' in done.stderr
