@@ -71,9 +71,9 @@ def test_ctrl_c_is_quiet(cli, monkeypatch):
     assert cli("analyze", "a", status=130).err == ""
 
 
-def test_a_missing_extra_gives_its_install_command():
+def test_a_missing_extra_gives_its_install_command(toy_corpus, tmp_path):
     code = "import sys; sys.modules['torch'] = None; from mightnot.cli import main; main()"
-    command = [sys.executable, "-c", code, "train", "smoke", "--data", "a", "--out", "b"]
+    command = [sys.executable, "-c", code, "train", "smoke", "--data", toy_corpus, "--out", tmp_path]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert '".[train]"' in done.stderr

@@ -31,8 +31,13 @@ def _root(
     """Detect, rewrite and disentangle negation and uncertainty in English text."""
 
 
-for command in (use.analyze, use.rewrite, use.encode, use.compare):
-    app.command()(command)
-for command in (research.prepare, research.train, research.evaluate, research.report, research.export):
-    app.command()(command)
+app.command()(use.analyze)
+app.command()(use.rewrite)
+app.command()(use.encode)
+app.command()(use.compare)
+app.command()(research.prepare)
+app.command()(research.train)
+app.command()(research.evaluate)
+app.command()(research.report)
+app.command()(research.export)
 app.add_typer(generate.app, name="generate")

@@ -1,7 +1,6 @@
 """Commands that decode text from latents alone."""
 
 from collections.abc import Callable, Iterable
-from itertools import count as count_from
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -36,10 +35,9 @@ def reconstruct(
     destination = _destination(format, output, bool(texts))
     with open_input(texts, input, ReadOptions(tuple(column or ()))) as table:
         loaded = shared.load_model(model)
-        seeds = count_from(seed)  # Or every chunk would draw the same noise.
         _write_each(
             table,
-            lambda chunk: loaded.reconstruct(chunk, method=method, seed=next(seeds), beam_size=beam_size),
+            lambda chunk: loaded.reconstruct(chunk, method=method, seed=seed, beam_size=beam_size),
             destination,
         )
 
@@ -73,12 +71,14 @@ def interpolate(
     model: shared.ModelSource = None,
     steps: Annotated[int, Option(min=2, metavar="N", help="How many points, both ends included.")] = 5,
     method: Method = "greedy",
+    seed: shared.Seed = 0,
     format: shared.Format = None,
     output: shared.Output = None,
 ) -> None:
     """Decode points on the line between two texts."""
     destination = _destination(format, output, typed=True)
-    _write_all(shared.load_model(model).interpolate(start, end, steps=steps, method=method), destination)
+    loaded = shared.load_model(model)
+    _write_all(loaded.interpolate(start, end, steps=steps, method=method, seed=seed), destination)
 
 
 @app.command()
@@ -90,6 +90,7 @@ def transfer(
     ] = None,
     model: shared.ModelSource = None,
     method: Method = "greedy",
+    seed: shared.Seed = 0,
     input: shared.Input = None,
     column: shared.Column = None,
     format: shared.Format = None,
@@ -102,7 +103,9 @@ def transfer(
     with open_input(texts, input, ReadOptions(tuple(column or ()))) as table:
         loaded = shared.load_model(model)
         _write_each(
-            table, lambda chunk: loaded.transfer(chunk, source, factors=factor, method=method), destination
+            table,
+            lambda chunk: loaded.transfer(chunk, source, factors=factor, method=method, seed=seed),
+            destination,
         )
 
 
@@ -113,7 +116,9 @@ def _destination(format: str | None, output: Path | None, typed: bool) -> "Desti
     return Destination.choose(format, output, {"text": output_text}, typed)
 
 
-def _write_each(table: Table, decode: Callable[[list[str]], list[str]], destination: "Destination") -> None:
+def _write_each(
+    table: Table, decode: Callable[[list[str]], Iterable[str]], destination: "Destination"
+) -> None:
     from mightnot.cli.streams import results_of
 
     def compute(chunk: list[str]) -> list[Fields]:

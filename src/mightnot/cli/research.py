@@ -38,7 +38,7 @@ def train(
     out: Out,
     minutes: Annotated[float | None, Option(metavar="N", help="Train for this long.")] = None,
     steps: Annotated[int | None, Option(min=1, metavar="N", help="Train for this many steps.")] = None,
-    epochs: Annotated[int | None, Option(min=1, metavar="N", help="Train for this many epochs.")] = None,
+    epochs: Annotated[float | None, Option(metavar="N", help="Train for this many epochs.")] = None,
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a recipe key. May be repeated.")
     ] = None,
