@@ -1,8 +1,14 @@
 import os
+import random
+from itertools import product
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import mightnot
+from mightnot.corpus.store import save_corpus
+from mightnot.schema.rows import Cue, Edit, Row
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -25,3 +31,99 @@ def shared_cases():
     if not folder.is_dir():
         pytest.skip("needs ../shared/cases")
     return folder
+
+
+SUBJECTS = [
+    "the lamp",
+    "my kettle",
+    "this chair",
+    "the radio",
+    "our tent",
+    "the clock",
+    "that bike",
+    "her desk",
+]
+QUALITIES = ["cheap", "sturdy", "quiet", "heavy", "broken", "new", "small", "useful"]
+
+
+def toy_rows():
+    """Every subject and quality in each of the four states, with cues and the edits between the states."""
+    for subject, quality, negated, uncertain in product(SUBJECTS, QUALITIES, (False, True), (False, True)):
+        text = f"{subject} is {'probably ' * uncertain}{'not ' * negated}{quality} ."
+        cues = [
+            Cue(factor, text.index(word), text.index(word) + len(word), word)
+            for factor, word, present in (
+                ("uncertainty", "probably", uncertain),
+                ("negation", "not", negated),
+            )
+            if present
+        ]
+        edits = (
+            Edit("negation", tags={3 + uncertain: "DROP_NOT" if negated else "BEFORE:not"}),
+            Edit("uncertainty", tags={3: "DELETE" if uncertain else "BEFORE:probably"}),
+        )
+        labels = {"negated": negated, "uncertain": uncertain}
+        yield Row(text, text, labels, "toy", quality in QUALITIES[:3], tuple(cues), None, edits)
+
+
+@pytest.fixture(scope="session")
+def toy_corpus(tmp_path_factory):
+    rows = list(toy_rows())
+    random.Random(0).shuffle(rows)
+    folder = tmp_path_factory.mktemp("toy") / "corpus"
+    save_corpus(folder, {"train": rows[:160], "dev": rows[160:200], "test": rows[200:]}, {"name": "toy"})
+    return folder
+
+
+@pytest.fixture(scope="session")
+def smoke_model(toy_corpus, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("smoke") / "run"
+    mightnot.train("smoke", toy_corpus, folder, device="cpu", progress=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A randomly initialised stand-in for a pretrained encoder."""
+    import tokenizers
+    import torch
+    import transformers
+
+    words = sorted({word for row in toy_rows() for word in row.text.split()})
+    vocabulary = {token: index for index, token in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", *words])}
+    pieces = tokenizers.Tokenizer(tokenizers.models.WordPiece(vocabulary, unk_token="[UNK]"))
+    pieces.pre_tokenizer = tokenizers.pre_tokenizers.BertPreTokenizer()
+    folder = tmp_path_factory.mktemp("bert")
+    torch.manual_seed(0)
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(vocabulary), **shape)).save_pretrained(folder)
+    transformers.PreTrainedTokenizerFast(tokenizer_object=pieces).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def edit_settings(tiny_bert):
+    """Overrides that shrink the recipe `default` to the toy corpus."""
+    return [
+        f"encoder.source='{tiny_bert}'",
+        "encoder.layers=1",
+        "encoder.frozen_layers=0",
+        "encoder.learning_rate=5e-3",
+        "latents.content_size=8",
+        "decoder.hidden_size=32",
+        "training.learning_rate=2e-2",
+        "training.evaluations=2",
+        "training.steps=200",
+    ]
+
+
+@pytest.fixture(scope="session")
+def edit_model(edit_settings, toy_corpus, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("edit") / "run"
+    mightnot.train("default", toy_corpus, folder, overrides=edit_settings, device="cpu", progress=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def exported_model(edit_model, tmp_path_factory):
+    return mightnot.export(edit_model, tmp_path_factory.mktemp("exported") / "model")

@@ -1,1 +1,46 @@
 """Negation, uncertainty and content as separate parts of a statement."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mightnot.errors import MightnotError, needs_extra
+
+if TYPE_CHECKING:
+    from mightnot import metrics
+    from mightnot.evaluation import evaluate
+    from mightnot.labeling.prepare import prepare
+    from mightnot.model import Analysis, Comparison, Encoding, Model, Rewrite, load
+    from mightnot.training import export, train
+
+__all__ = [
+    "Analysis",
+    "Comparison",
+    "Encoding",
+    "MightnotError",
+    "Model",
+    "Rewrite",
+    "evaluate",
+    "export",
+    "load",
+    "metrics",
+    "prepare",
+    "train",
+]
+
+_HOMES = {"evaluate": "evaluation", "prepare": "labeling.prepare", "export": "training", "train": "training"}
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that importing the package is instant and needs no extra."""
+    if name == "__version__":
+        return import_module("importlib.metadata").version("mightnot")
+    if name not in __all__:
+        raise AttributeError(f"module 'mightnot' has no attribute {name!r}")
+    with needs_extra("train", f"mightnot.{name}"):
+        if name == "metrics":
+            return import_module("mightnot.metrics")
+        return getattr(import_module(f"mightnot.{_HOMES.get(name, 'model')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

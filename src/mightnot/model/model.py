@@ -1,0 +1,261 @@
+"""The Model class. One string in gives one result; an iterable gives a list in the same order."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any, TypeVar, get_args, overload
+
+import numpy as np
+
+from mightnot.errors import InputError, UnsupportedError
+from mightnot.model.analysis import analyze_texts, compare_texts, read_texts
+from mightnot.model.reader import Reader
+from mightnot.model.records import Analysis, Comparison, Encoding, Posterior, Rewrite
+from mightnot.model.regenerating import Regenerator
+from mightnot.model.rewriting import SentenceRewriter, rewrite_texts
+from mightnot.runtime.base import Floats, Method, Runtime
+from mightnot.schema.assets import Assets
+from mightnot.schema.rows import Label
+from mightnot.storage.folder import Manifest
+from mightnot.text.tokens import paper_tokens
+
+Texts = str | Iterable[str]
+Result = TypeVar("Result")
+# Bounds the memory that word states take, however many texts there are.
+TEXTS_PER_CHUNK = 512
+
+
+def _listed(texts: Texts) -> list[str]:
+    if isinstance(texts, bytes) or not isinstance(texts, Iterable):
+        raise InputError(f"expected a string or an iterable of strings, not {type(texts).__name__}")
+    listed = [texts] if isinstance(texts, str) else list(texts)
+    for index, text in enumerate(listed):
+        if not isinstance(text, str):
+            raise InputError(f'item {index} is {type(text).__name__}, not a string; write "" for a missing text')
+    return listed
+
+
+def _in_chunks(work: Callable[[list[Any]], list[Result]], items: Iterable[Any]) -> list[Result]:
+    results: list[Result] = []
+    remaining = iter(items)
+    while chunk := list(islice(remaining, TEXTS_PER_CHUNK)):
+        results += work(chunk)
+    return results
+
+
+def _like(texts: Texts, results: list[Result]) -> Result | list[Result]:
+    return results[0] if isinstance(texts, str) else results
+
+
+def _paired(left: Texts, right: Texts) -> list[tuple[str, str]]:
+    """One string is paired with every text of the other side."""
+    lefts, rights = _listed(left), _listed(right)
+    if isinstance(left, str):
+        lefts *= len(rights)
+    elif isinstance(right, str):
+        rights *= len(lefts)
+    if len(lefts) != len(rights):
+        raise InputError(f"cannot pair {len(lefts)} texts with {len(rights)}; give as many of each, or one string")
+    return list(zip(lefts, rights, strict=True))
+
+
+def _require_at_least(name: str, value: int, least: int) -> None:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"{name} is {value!r}; give a whole number from {least} up")
+
+
+class Model:
+    """A trained model. Get one from `mightnot.load` or `mightnot.train`."""
+
+    def __init__(self, manifest: Manifest, assets: Assets, runtime: Runtime) -> None:
+        self.recipe, self.training = manifest.recipe, manifest.training
+        self.factors = self.recipe.factors
+        self.generative = self.recipe.decoder.kind == "lstm"
+        self.supervised = self.recipe.objectives.inf.weight > 0
+        self._assets = assets
+        self._reader = Reader(manifest, runtime)
+        self.class_means = self._reader.class_means
+
+    def __repr__(self) -> str:
+        return f"Model({self.recipe.name}: {self.recipe.encoder.kind} encoder, {self.recipe.decoder.kind} decoder)"
+
+    @overload
+    def analyze(self, texts: str) -> Analysis: ...  # type: ignore[overload-overlap]
+    @overload
+    def analyze(self, texts: Iterable[str]) -> list[Analysis]: ...
+    def analyze(self, texts: Texts) -> Analysis | list[Analysis]:
+        """Each factor's probability and label, for the text and for each of its sentences, and the cue words."""
+        self._require_supervised("analyze")
+        return _like(texts, _in_chunks(lambda chunk: analyze_texts(self._reader, chunk), _listed(texts)))
+
+    @overload
+    def rewrite(  # type: ignore[overload-overlap]
+        self, texts: str, negated: bool | None = None, uncertain: bool | None = None, **options: Any
+    ) -> Rewrite: ...
+    @overload
+    def rewrite(
+        self, texts: Iterable[str], negated: bool | None = None, uncertain: bool | None = None, **options: Any
+    ) -> list[Rewrite]: ...
+    def rewrite(
+        self,
+        texts: Texts,
+        negated: bool | None = None,
+        uncertain: bool | None = None,
+        *,
+        alternatives: int = 0,
+        **states: Any,
+    ) -> Rewrite | list[Rewrite]:
+        """Bring each text to the target states; None keeps a factor. Other factors go by their name or field."""
+        self._require_supervised("rewrite")
+        _require_at_least("alternatives", alternatives, 0)
+        targets = self._targets({"negated": negated, "uncertain": uncertain, **states})
+        if not targets:
+            raise InputError(f"rewrite needs a target state; give one for {' or '.join(f.field for f in self.factors)}")
+        rewriter = self._rewriter()
+        rewrites = _in_chunks(
+            lambda chunk: rewrite_texts(self._reader, rewriter, chunk, targets, alternatives), _listed(texts)
+        )
+        return _like(texts, rewrites)
+
+    def encode(self, texts: Texts) -> Encoding:
+        """The posterior means. An empty text gives zeros."""
+        empty = np.zeros(self._reader.width, np.float32)
+        means = _in_chunks(
+            lambda chunk: [one.mean if one else empty for one in read_texts(self._reader, chunk)],
+            _listed(texts),
+        )
+        arrays = self._reader.split(means)
+        return Encoding({name: array[0] if isinstance(texts, str) else array for name, array in arrays.items()})
+
+    @overload
+    def compare(self, left: str, right: str) -> Comparison: ...  # type: ignore[overload-overlap]
+    @overload
+    def compare(self, left: Texts, right: Texts) -> list[Comparison]: ...
+    def compare(self, left: Texts, right: Texts) -> Comparison | list[Comparison]:
+        """How alike two texts' contents are, and whether their polarity and certainty agree."""
+        self._require_supervised("compare")
+        results = _in_chunks(lambda chunk: compare_texts(self._reader, chunk), _paired(left, right))
+        return results[0] if isinstance(left, str) and isinstance(right, str) else results
+
+    def posterior(self, texts: Iterable[str]) -> Posterior:
+        """q(z | text), with each text read as one statement."""
+        read = _in_chunks(lambda chunk: [(one.mean, one.std) for one in self._reader.read(chunk)], _listed(texts))
+        return Posterior(self._reader.split([mean for mean, _ in read]), self._reader.split([std for _, std in read]))
+
+    def classify(self, latents: Mapping[str, Floats]) -> dict[str, Floats]:
+        """Each factor's class probabilities, by the model's own heads."""
+        return self._reader.classify(latents)
+
+    def decode(
+        self, latents: Mapping[str, Floats], method: Method = "greedy", seed: int = 0, beam_size: int = 4
+    ) -> list[str]:
+        """A sentence for each row of the latents."""
+        self._require_generative("decode")
+        if method not in get_args(Method):
+            raise InputError(f"there is no decoding method {method!r}; use greedy, sample or beam")
+        _require_at_least("beam_size", beam_size, 1)
+        try:
+            parts = [np.reshape(latents[name], (-1, size)) for name, size in self.recipe.latent_sizes.items()]
+            z = np.concatenate(parts, axis=1, dtype=np.float32)
+        except (KeyError, ValueError):
+            raise InputError(f"decode needs equally many rows of each latent: {self.recipe.latent_sizes}") from None
+        return [found[0] for found in self._reader.runtime.generate(z, method, seed, beam_size)] if len(z) else []
+
+    @overload
+    def reconstruct(self, texts: str, method: Method = ..., seed: int = ..., beam_size: int = ...) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def reconstruct(
+        self, texts: Iterable[str], method: Method = ..., seed: int = ..., beam_size: int = ...
+    ) -> list[str]: ...
+    def reconstruct(
+        self, texts: Texts, method: Method = "greedy", seed: int = 0, beam_size: int = 4
+    ) -> str | list[str]:
+        """Decode each text's posterior mean."""
+        listed = _listed(texts)
+        decoded = self.decode(self._means_to_decode("reconstruct", listed), method, seed, beam_size)
+        return _like(texts, _blank_where_empty(listed, decoded))
+
+    def sample(
+        self, count: int = 1, method: Method = "greedy", seed: int = 0, beam_size: int = 4, **states: Label
+    ) -> list[str]:
+        """Decode draws from the prior. A factor given a state is set to that class's mean."""
+        self._require_generative("sample")
+        _require_at_least("count", count, 0)
+        _require_at_least("seed", seed, 0)
+        latents = self._reader.split(
+            np.random.default_rng(seed).standard_normal((count, self._reader.width), np.float32)
+        )
+        for name, index in self._targets(states).items():
+            latents[name][:] = self.class_means[name][index]
+        return self.decode(latents, method, seed, beam_size)
+
+    def interpolate(
+        self,
+        start: str,
+        end: str,
+        steps: int = 5,
+        method: Method = "greedy",
+        seed: int = 0,
+        beam_size: int = 4,
+    ) -> list[str]:
+        """Decode `steps` evenly spaced points from one text's latents to the other's, both ends included."""
+        _require_at_least("steps", steps, 2)
+        ends = self._means_to_decode("interpolate", _listed([start, end]))
+        path = {name: np.linspace(first, last, steps) for name, (first, last) in ends.items()}
+        return self.decode(path, method, seed, beam_size)
+
+    def transfer(
+        self,
+        texts: Texts,
+        source: Texts,
+        factors: str | Sequence[str] | None = None,
+        method: Method = "greedy",
+        seed: int = 0,
+        beam_size: int = 4,
+    ) -> str | list[str]:
+        """Decode each text's content with the named factors (all, by default) of its `source`."""
+        pairs = _paired(texts, source)
+        names = self.class_means if factors is None else [self._factor(name).name for name in _listed(factors)]
+        receivers = [text for text, _ in pairs]
+        latents = self._means_to_decode("transfer", receivers)
+        given = self.posterior([text for _, text in pairs]).mean
+        decoded = self.decode(latents | {name: given[name] for name in names}, method, seed, beam_size)
+        decoded = _blank_where_empty(receivers, decoded)
+        return decoded[0] if isinstance(texts, str) and isinstance(source, str) else decoded
+
+    def _means_to_decode(self, call: str, texts: list[str]) -> dict[str, Floats]:
+        self._require_generative(call)
+        limit = getattr(self.recipe.decoder, "max_length", 0)
+        if too_long := sum(len(paper_tokens(text)) > limit for text in texts):
+            warnings.warn(f"{too_long} text(s) pass the {limit} tokens that this model writes", stacklevel=3)
+        return self.posterior(texts).mean
+
+    def _rewriter(self) -> SentenceRewriter:
+        decoder = self.recipe.decoder
+        if decoder.kind == "lstm":
+            return Regenerator(self._reader, decoder.max_length)
+        from mightnot.model.editing import Editor  # analyze starts faster without the edit rules
+
+        return Editor(self._reader, self._assets, decoder.min_confidence)
+
+    def _factor(self, key: str) -> Any:
+        for factor in self.factors:
+            if key in (factor.name, factor.field):
+                return factor
+        raise InputError(f"this model has no factor {key}; it has {', '.join(f.name for f in self.factors)}")
+
+    def _targets(self, states: Mapping[str, Label]) -> dict[str, int]:
+        chosen = ((self._factor(key), state) for key, state in states.items() if state is not None)
+        return {factor.name: factor.index_of(state) for factor, state in chosen}
+
+    def _require_generative(self, call: str) -> None:
+        if not self.generative:
+            raise UnsupportedError(f"{call} needs an LSTM decoder, and this model edits; train one with cpu/full")
+
+    def _require_supervised(self, call: str) -> None:
+        if not self.supervised:
+            raise UnsupportedError(f"{call} needs a model trained with the inf objective, such as cpu/full")
+
+
+def _blank_where_empty(texts: list[str], decoded: list[str]) -> list[str]:
+    return [output if text.strip() else "" for text, output in zip(texts, decoded, strict=True)]

@@ -1,0 +1,137 @@
+"""Reading statements of any length into latents, class probabilities and cues."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+import numpy as np
+
+from mightnot.runtime.base import Floats, Runtime
+from mightnot.schema.rows import Cue
+from mightnot.storage.folder import Manifest
+from mightnot.text.pieces import MAX_WORDS
+from mightnot.text.words import Word, split_words
+
+STATEMENTS_PER_PASS = 1024
+
+
+def softmax(logits: Floats) -> Floats:
+    exponents = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return exponents / exponents.sum(axis=-1, keepdims=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A text as the encoder read it. `mean` and `std` join all latents; `classes` holds each factor's likeliest."""
+
+    text: str
+    words: list[Word]
+    mean: Floats
+    std: Floats
+    probabilities: dict[str, Floats]
+    classes: dict[str, int]
+    cue_logits: Floats | None = None
+    word_states: Floats | None = None
+
+
+class Reader:
+    def __init__(self, manifest: Manifest, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.factors = manifest.recipe.factors
+        sizes = manifest.recipe.latent_sizes
+        self.width = sum(sizes.values())
+        ends = accumulate(sizes.values())
+        self.columns = {name: slice(end - size, end) for (name, size), end in zip(sizes.items(), ends, strict=True)}
+        self._heads = {
+            name: tuple(np.array(part, np.float32) / head.temperature for part in (head.weight, head.bias))
+            for name, head in manifest.heads.items()
+        }
+        self.class_means = {name: np.array(head.class_means, np.float32) for name, head in manifest.heads.items()}
+
+    def split(self, joined: Sequence[Floats] | Floats) -> dict[str, Floats]:
+        matrix = np.array(joined, dtype=np.float32).reshape(-1, self.width)
+        return {name: matrix[:, columns].copy() for name, columns in self.columns.items()}
+
+    def classify(self, latents: Mapping[str, Floats]) -> dict[str, Floats]:
+        probabilities = {}
+        for name, (weight, bias) in self._heads.items():
+            scores = latents[name] @ weight.T + bias
+            probabilities[name] = softmax(np.pad(scores, ((0, 0), (1, 0))) if len(bias) == 1 else scores)
+        return probabilities
+
+    def read(self, texts: Sequence[str], keep_states: bool = False) -> list[Statement]:
+        """Each text as one statement. A long one is read in windows, and then has no word states."""
+        words = [split_words(text) for text in texts]
+        windows = [_windows(text, found) for text, found in zip(texts, words, strict=True)]
+        flat = [window for parts in windows for window in parts]
+        starts = range(0, len(flat), STATEMENTS_PER_PASS)
+        read = (one for at in starts for one in self._read(flat[at : at + STATEMENTS_PER_PASS], keep_states))
+        return [
+            next(read) if len(parts) == 1 else self.merge(text, [next(read) for _ in parts], found)
+            for text, found, parts in zip(texts, words, windows, strict=True)
+        ]
+
+    def _read(self, windows: list[tuple[str, list[Word]]], keep_states: bool) -> list[Statement]:
+        reading = self.runtime.read(*zip(*windows, strict=True))
+        probabilities = self.classify(self.split(reading.mean))
+        classes = {name: table.argmax(1).tolist() for name, table in probabilities.items()}
+        return [
+            Statement(
+                text,
+                words,
+                reading.mean[row],
+                reading.std[row],
+                {name: table[row] for name, table in probabilities.items()},
+                {name: column[row] for name, column in classes.items()},
+                reading.cue_logits[row] if reading.cue_logits else None,
+                reading.word_states[row] if reading.word_states and keep_states else None,
+            )
+            for row, (text, words) in enumerate(windows)
+        ]
+
+    def merge(self, text: str, parts: Sequence[Statement], words: list[Word] | None = None) -> Statement:
+        """Content is the parts' mean by length; a factor comes from the part least likely to be of its first class."""
+        if len(parts) == 1:
+            return parts[0]
+        lengths = [len(part.words) for part in parts]
+        mean = np.average([part.mean for part in parts], axis=0, weights=lengths).astype(np.float32)
+        std = np.average([part.std for part in parts], axis=0, weights=lengths).astype(np.float32)
+        probabilities, classes = {}, {}
+        for name in self._heads:
+            strongest, columns = min(parts, key=lambda part: part.probabilities[name][0]), self.columns[name]
+            mean[columns], std[columns] = strongest.mean[columns], strongest.std[columns]
+            probabilities[name], classes[name] = strongest.probabilities[name], strongest.classes[name]
+        logits = [part.cue_logits for part in parts if part.cue_logits is not None and words]
+        return Statement(
+            text, words or [], mean, std, probabilities, classes, np.concatenate(logits) if logits else None
+        )
+
+    def cue_words(self, statement: Statement, factor: str) -> list[int]:
+        """The words that show a factor. A statement that has the factor has at least its likeliest one."""
+        if statement.cue_logits is None or not statement.classes[factor] or not statement.words:
+            return []
+        logits = statement.cue_logits[:, list(self.columns).index(factor)]
+        return np.flatnonzero(logits > 0).tolist() or [int(logits.argmax())]
+
+    def cues(self, statement: Statement, offset: int) -> list[Cue]:
+        found = []
+        for factor in self._heads:
+            for _, neighbours in groupby(enumerate(self.cue_words(statement, factor)), lambda at: at[1] - at[0]):
+                indices = [index for _, index in neighbours]
+                start, end = _whole_words(statement.words, indices[0], indices[-1])
+                found.append(Cue(factor, offset + start, offset + end, statement.text[start:end]))
+        return sorted(found, key=lambda cue: cue.start)
+
+
+def _whole_words(words: list[Word], first: int, last: int) -> tuple[int, int]:
+    """A reader sees "doesn't" and "cannot" as one word, so a cue that starts inside one takes all of it."""
+    if first and words[first - 1].end == words[first].start and words[first].text[0].isalpha():
+        first -= words[first - 1].text.isalpha()
+    return words[first].start, words[last].end
+
+
+def _windows(text: str, words: list[Word]) -> list[tuple[str, list[Word]]]:
+    if len(words) <= MAX_WORDS:
+        return [(text, words)]
+    runs = (words[at : at + MAX_WORDS] for at in range(0, len(words), MAX_WORDS))
+    return [(text[run[0].start : run[-1].end], run) for run in runs]

@@ -1,0 +1,130 @@
+"""What a Model returns."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from mightnot.runtime.base import Floats
+from mightnot.schema.rows import Cue, Label
+
+Status = Literal["changed", "unchanged", "refused"]
+
+
+def _by_name(record: object, name: str, *tables: str) -> Any:
+    # Through __dict__, which is still empty while a record is being unpickled.
+    for table in tables:
+        if name in (values := record.__dict__.get(table, {})):
+            return values[name]
+    raise AttributeError(f"{type(record).__name__} has no {name}")
+
+
+@dataclass(frozen=True)
+class SentenceAnalysis:
+    """`probabilities` is keyed by factor ("negation") and `labels` by field ("negated"); each is also an attribute.
+
+    A binary factor's probability is its second class's; a multi-class factor has one for each class.
+    Offsets point into the whole text.
+    """
+
+    text: str
+    start: int
+    end: int
+    probabilities: dict[str, Any]
+    labels: dict[str, Label]
+
+    def __getattr__(self, name: str) -> Any:
+        return _by_name(self, name, "probabilities", "labels")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.text, "start": self.start, "end": self.end, **self.probabilities, **self.labels}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Like its sentences', with each factor taken from the sentence that shows it most. An empty text has None."""
+
+    text: str
+    probabilities: dict[str, Any]
+    labels: dict[str, Label]
+    cues: list[Cue]
+    sentences: list[SentenceAnalysis] = field(repr=False)
+
+    def __getattr__(self, name: str) -> Any:
+        return _by_name(self, name, "probabilities", "labels")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            **self.probabilities,
+            **self.labels,
+            "cues": [asdict(cue) for cue in self.cues],
+            "sentences": [sentence.to_dict() for sentence in self.sentences],
+        }
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """`rewrite` equals `text` unless the status is "changed". `alternatives` are other wordings, best first."""
+
+    text: str
+    rewrite: str
+    status: Status
+    reason: str | None = None
+    alternatives: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`similarity` is the cosine of the contents. `score` is near 1 for the same claim and near -1 for its denial."""
+
+    left: str
+    right: str
+    similarity: float | None
+    score: float | None
+    same_polarity: bool | None
+    same_certainty: bool | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Encoding(Mapping[str, Floats]):
+    """Arrays by latent name, each also an attribute: [texts, width], or [width] for one string."""
+
+    def __init__(self, arrays: Mapping[str, Floats]) -> None:
+        self._arrays = dict(arrays)
+
+    def __getitem__(self, name: str) -> Floats:
+        return self._arrays[name]
+
+    def __getattr__(self, name: str) -> Floats:
+        return _by_name(self, name, "_arrays")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
+
+    def __len__(self) -> int:
+        return len(self._arrays)
+
+    def __repr__(self) -> str:
+        return f"Encoding({', '.join(f'{name}: {array.shape}' for name, array in self.items())})"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: array.tolist() for name, array in self.items()}
+
+
+@dataclass(frozen=True)
+class Posterior:
+    mean: dict[str, Floats]
+    std: dict[str, Floats]
+
+    def sample(self, rng: np.random.Generator) -> dict[str, Floats]:
+        return {
+            name: mean + self.std[name] * rng.standard_normal(mean.shape, dtype=np.float32)
+            for name, mean in self.mean.items()
+        }

@@ -1,0 +1,105 @@
+"""Rows as tensors. All index work happens on the host, so that a step never waits for the device."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mightnot.text.pieces import Pieces
+from mightnot.text.vocabulary import START
+
+IGNORED = -100
+
+
+@dataclass(frozen=True)
+class PackedTokens:
+    """Token ids without padding: time-major, longest sentence first."""
+
+    ids: Tensor
+    previous: Tensor
+    rank: Tensor
+    batch_sizes: Tensor
+    order: Tensor
+    restore: Tensor
+
+
+def pack_tokens(sentences: Sequence[Sequence[int]], device: torch.device) -> PackedTokens:
+    lengths = np.array([len(ids) for ids in sentences])
+    order = np.argsort(-lengths, kind="stable")
+    grid = np.full((lengths.max() + 1, len(sentences)), START)
+    for rank, row in enumerate(order):
+        grid[1 : lengths[row] + 1, rank] = sentences[row]
+    real = np.arange(lengths.max())[:, None] < lengths[order]
+    arrays = (grid[1:][real], grid[:-1][real], real.nonzero()[1], order, order.argsort())
+    ids, previous, ranks, sorted_rows, restore = (on_device(array, device) for array in arrays)
+    return PackedTokens(ids, previous, ranks, torch.from_numpy(real.sum(1)), sorted_rows, restore)
+
+
+@dataclass(frozen=True)
+class PackedPieces:
+    """Several sentences to a lane, so that little is padding. `sentence` is -1 on padding.
+
+    `words` holds the flat place of each word's first piece, and `grid` those of each sentence's pieces.
+    """
+
+    ids: Tensor
+    positions: Tensor
+    sentence: Tensor
+    words: Tensor
+    grid: Tensor
+    real: Tensor
+
+
+def pack_pieces(sentences: Sequence[Pieces], device: torch.device) -> PackedPieces:
+    lengths = np.array([len(pieces.ids) for pieces in sentences])
+    width = max(64, int(lengths.max()))
+    filled: list[int] = []
+    starts = np.zeros(len(sentences), dtype=np.int64)
+    for row in np.argsort(-lengths, kind="stable"):
+        lane = next((lane for lane, used in enumerate(filled) if used + lengths[row] <= width), len(filled))
+        if lane == len(filled):
+            filled.append(0)
+        starts[row] = lane * width + filled[lane]
+        filled[lane] += lengths[row]
+    real = np.arange(lengths.max()) < lengths[:, None]
+    grid = (starts[:, None] + np.arange(lengths.max())) * real
+    lanes = np.zeros((3, len(filled) * width), dtype=np.int64)
+    lanes[2] = -1
+    rows, positions = real.nonzero()
+    lanes[:, grid[real]] = [[piece for pieces in sentences for piece in pieces.ids], positions, rows]
+    words = [start + place for start, pieces in zip(starts, sentences, strict=True) for place in pieces.word_starts]
+    arrays = (*lanes.reshape(3, -1, width), np.array(words, dtype=np.int64), grid, real)
+    return PackedPieces(*(on_device(array, device) for array in arrays))
+
+
+@dataclass(frozen=True)
+class EditTargets:
+    """The words of every edit in a batch, laid end to end; `edit` tells whose each is."""
+
+    word: Tensor
+    edit: Tensor
+    tag: Tensor
+    row: Tensor
+    flipped: Tensor
+    variant: Tensor
+    outcome: Tensor
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`labels` holds class indices by factor; `pairs` the two rows of each pair that shares its content."""
+
+    size: int
+    tokens: PackedTokens | None = None
+    pieces: PackedPieces | None = None
+    labels: dict[str, Tensor] = field(default_factory=dict)
+    cues: Tensor | None = None
+    edits: EditTargets | None = None
+    pairs: Tensor | None = None
+    texts: Sequence[str] = ()
+
+
+def on_device(array: np.ndarray, device: torch.device) -> Tensor:
+    return torch.from_numpy(np.ascontiguousarray(array)).to(device, non_blocking=device.type == "cuda")

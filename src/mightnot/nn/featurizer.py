@@ -1,0 +1,85 @@
+"""Turning texts and rows into batches."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import torch
+
+from mightnot.nn.batch import IGNORED, Batch, EditTargets, on_device, pack_pieces, pack_tokens
+from mightnot.schema.assets import Assets
+from mightnot.schema.factors import MISSING
+from mightnot.schema.recipe import Recipe
+from mightnot.schema.rows import Row
+from mightnot.text.pieces import PieceTokenizer
+from mightnot.text.vocabulary import Vocabulary
+from mightnot.text.words import Word, split_words
+
+
+class Featurizer:
+    def __init__(self, recipe: Recipe, assets: Assets, device: torch.device) -> None:
+        self.factors = recipe.factors
+        self.device = device
+        self.vocabulary = Vocabulary(assets.vocabulary)
+        self.tokenizer = PieceTokenizer(assets.tokenizer) if assets.tokenizer else None
+        self._tags = {tag: index for index, tag in enumerate(assets.tags)}
+        self._outcomes = {reason: index for index, reason in enumerate([None, *assets.refusals])}
+        self._variants = assets.variants
+
+    def of_texts(self, texts: Sequence[str], words: Sequence[Sequence[Word]] | None = None) -> Batch:
+        tokens = pieces = None
+        if len(self.vocabulary):
+            tokens = pack_tokens([self.vocabulary.ids(text) for text in texts], self.device)
+        if self.tokenizer:
+            words = words or [split_words(text) for text in texts]
+            pieces = pack_pieces([self.tokenizer.pieces(sentence) for sentence in words], self.device)
+        return Batch(len(texts), tokens, pieces, texts=texts)
+
+    def of_rows(self, rows: Sequence[Row]) -> Batch:
+        """Rows of one group must stand next to each other."""
+        words = [split_words(row.text) for row in rows] if self.tokenizer else []
+        labels = {factor.name: factor.indices(rows) for factor in self.factors}
+        pairs = [(at, at + 1) for at, (a, b) in enumerate(pairwise(rows)) if a.group and a.group == b.group]
+        return replace(
+            self.of_texts([row.text for row in rows], words),
+            labels={name: on_device(indices, self.device) for name, indices in labels.items()},
+            cues=on_device(self._cues(rows, words, labels), self.device) if words else None,
+            edits=self._edits(rows, words, labels) if self._tags else None,
+            pairs=on_device(np.array(pairs), self.device) if pairs else None,
+        )
+
+    def _cues(self, rows: Sequence[Row], words: list[list[Word]], labels: dict[str, np.ndarray]) -> np.ndarray:
+        """For each word and factor: 1 in a cue, 0 outside, MISSING where the cues are not known."""
+        columns = []
+        for name, indices in labels.items():
+            column: list[int] = []
+            for row, sentence, label in zip(rows, words, indices, strict=True):
+                spans = [cue for cue in row.cues or () if cue.factor == name]
+                if label == MISSING or (label and not spans):
+                    column += [MISSING] * len(sentence)
+                else:
+                    column += [any(c.start < w.end and w.start < c.end for c in spans) for w in sentence]
+            columns.append(column)
+        return np.array(columns, dtype=np.float32).T
+
+    def _edits(self, rows: Sequence[Row], words: list[list[Word]], labels: dict[str, np.ndarray]) -> EditTargets:
+        per_word: list[tuple[int, int, int]] = []
+        per_edit: list[tuple[int, int, int, int]] = []
+        first_word, names = 0, list(labels)
+        for at, (row, sentence) in enumerate(zip(rows, words, strict=True)):
+            for edit in row.edits:
+                known = edit.factor in labels and labels[edit.factor][at] != MISSING
+                if not (known and edit.refusal in self._outcomes and edit.variant < self._variants):
+                    continue
+                # An edit with a tag too rare to learn would teach half an edit.
+                learnable = edit.refusal is None and all(tag in self._tags for tag in edit.tags.values())
+                for index in range(len(sentence)):
+                    tag = self._tags.get(edit.tags.get(index, ""), 0) if learnable else IGNORED
+                    per_word.append((first_word + index, len(per_edit), tag))
+                per_edit.append((at, names.index(edit.factor), edit.variant, self._outcomes[edit.refusal]))
+            first_word += len(sentence)
+        row_of, factor, variant, outcome = np.array(per_edit, dtype=np.int64).reshape(-1, 4).T
+        flipped = np.eye(len(names), dtype=np.float32)[factor]
+        arrays = (*np.array(per_word, dtype=np.int64).reshape(-1, 3).T, row_of, flipped, variant, outcome)
+        return EditTargets(*(on_device(array, self.device) for array in arrays))

@@ -1,0 +1,115 @@
+"""The paper's BiLSTM encoder and LSTM decoder."""
+
+from itertools import accumulate, pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from mightnot.nn.batch import Batch, PackedTokens
+from mightnot.nn.latents import Encoded
+from mightnot.nn.recurrence import State, run_lstm
+from mightnot.nn.search import draw
+from mightnot.schema.recipe import BiLstmConfig, LstmConfig
+from mightnot.text.vocabulary import START, UNKNOWN
+
+
+class WordEmbedding(nn.Embedding):
+    """A table that also serves as output layer is stored small, as logits need, and scaled up on the way in."""
+
+    def __init__(self, words: int, size: int, tied: bool = False) -> None:
+        super().__init__(words, size)
+        self.scale = size**0.5 if tied else 1.0
+        nn.init.normal_(self.weight, std=1 / self.scale)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return super().forward(ids) * self.scale
+
+
+def drop_words(ids: Tensor, share: float) -> Tensor:
+    """Replace whole words by the unknown token, which is thereby trained too."""
+    if not share:
+        return ids
+    return ids.masked_fill((torch.rand(ids.shape, device=ids.device) < share) & (ids > START), UNKNOWN)
+
+
+def _lstm(input_size: int, config: BiLstmConfig | LstmConfig, bidirectional: bool) -> nn.LSTM:
+    dropout = config.dropout if config.layers > 1 else 0.0
+    lstm = nn.LSTM(input_size, config.hidden_size, config.layers, dropout=dropout, bidirectional=bidirectional)
+    for name, bias in lstm.named_parameters():
+        if name.startswith("bias_hh"):
+            # An open forget gate lets the first gradients reach the far end of the sentence.
+            nn.init.ones_(bias[config.hidden_size : 2 * config.hidden_size])
+    return lstm
+
+
+class BiLstmEncoder(nn.Module):
+    def __init__(self, config: BiLstmConfig, embedding: WordEmbedding) -> None:
+        super().__init__()
+        self.word_dropout = config.word_dropout
+        self.embedding = embedding
+        self.lstm = _lstm(config.embedding_size, config, bidirectional=True)
+        self.summary_size = 2 * config.layers * config.hidden_size
+        self.norm = nn.LayerNorm(self.summary_size) if config.layer_norm else nn.Identity()
+
+    def forward(self, batch: Batch) -> Encoded:
+        tokens = batch.tokens
+        assert tokens is not None
+        ids = drop_words(tokens.ids, self.word_dropout * self.training)
+        _, (final, _) = run_lstm(self.lstm, self.embedding(ids), tokens.batch_sizes)
+        return Encoded(self.norm(final.transpose(0, 1).flatten(1))[tokens.restore])
+
+
+class LstmDecoder(nn.Module):
+    def __init__(self, config: LstmConfig, words: int, latent_size: int) -> None:
+        super().__init__()
+        self.config = config
+        self.embedding = WordEmbedding(words, config.embedding_size, config.tie_embeddings)
+        self.initial = nn.Linear(latent_size, 2 * config.layers * config.hidden_size)
+        self.lstm = _lstm(config.embedding_size + latent_size * config.feed_latents, config, False)
+        self.norm = nn.LayerNorm(config.hidden_size) if config.layer_norm else nn.Identity()
+        self.output = nn.Linear(config.hidden_size, words)
+        if config.tie_embeddings:
+            self.output.weight = self.embedding.weight
+            # Words are numbered by frequency, so Zipf's law is a good first guess.
+            self.output.bias.data = -torch.arange(1.0, words + 1).log()
+
+    def start(self, z: Tensor) -> State:
+        states = self.initial(z).tanh().view(len(z), 2, self.config.layers, -1).permute(1, 2, 0, 3)
+        return states[0].contiguous(), states[1].contiguous()
+
+    def _inputs(self, ids: Tensor, z: Tensor) -> Tensor:
+        embedded = self.embedding(ids)
+        return torch.cat([embedded, z], dim=1) if self.config.feed_latents else embedded
+
+    def step(self, ids: Tensor, z: Tensor, state: State) -> tuple[Tensor, State]:
+        """The next token's logits."""
+        hidden, state = self.lstm(self._inputs(ids, z)[None], state)
+        return self.output(self.norm(hidden[0])), state
+
+    def loss(self, tokens: PackedTokens, z: Tensor) -> Tensor:
+        """Negative log-likelihood, summed over tokens. Each stretch of forced steps is one LSTM call."""
+        z = z[tokens.order]
+        sizes = tokens.batch_sizes.tolist()
+        offsets = [0, *accumulate(sizes)]
+        hidden, cell = self.start(z)
+        total, sampled = z.new_zeros(()), tokens.previous[: sizes[0]]
+        for first, stop in pairwise(self._stretches(len(sizes))):
+            span, rows = slice(offsets[first], offsets[stop]), sizes[first]
+            previous = torch.cat([sampled, tokens.previous[span][rows:]])
+            previous = drop_words(previous, self.config.word_dropout * self.training)
+            inputs = self._inputs(previous, z.index_select(0, tokens.rank[span]))
+            state = (hidden[:, :rows].contiguous(), cell[:, :rows].contiguous())
+            states, (hidden, cell) = run_lstm(self.lstm, inputs, tokens.batch_sizes[first:stop], state)
+            logits = self.output(self.norm(states))
+            total = total + functional.cross_entropy(logits, tokens.ids[span], reduction="sum")
+            if stop < len(sizes):
+                sampled = draw(logits.detach()[-sizes[stop - 1] :][: sizes[stop]])
+        return total
+
+    def _stretches(self, steps: int) -> list[int]:
+        """The steps whose input is not forced, by one coin a step, between 0 and `steps`."""
+        if not self.training or self.config.teacher_forcing == 1:
+            return [0, steps]
+        coins = torch.rand(steps).tolist()
+        return [0, *(step for step in range(1, steps) if coins[step] >= self.config.teacher_forcing), steps]

@@ -1,0 +1,65 @@
+"""A pretrained BERT-style encoder."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from mightnot.nn.batch import Batch, PackedPieces
+from mightnot.nn.latents import Encoded
+
+SIGNALS = 32
+FAR_BELOW = -1e4
+
+
+def build_transformer(config: dict[str, Any]) -> Any:
+    from transformers import BertConfig, BertModel  # slow to import, and LSTM models do without
+
+    quiet = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    return BertModel(BertConfig(**config | quiet), add_pooling_layer=False)
+
+
+def run_transformer(transformer: Any, pieces: PackedPieces) -> Tensor:
+    """The state of each piece, flat. A piece attends to its own sentence only."""
+    apart = pieces.sentence[:, None, :, None] != pieces.sentence[:, None, None, :]
+    states = transformer.embeddings(
+        input_ids=pieces.ids, position_ids=pieces.positions, token_type_ids=torch.zeros_like(pieces.ids)
+    )
+    return transformer.encoder(states, attention_mask=apart * FAR_BELOW).last_hidden_state.flatten(0, 1)
+
+
+def weighted_mean(states: Tensor, weights: Tensor) -> Tensor:
+    return (weights[:, None] @ states)[:, 0] / weights.sum(1, keepdim=True)
+
+
+class PretrainedEncoder(nn.Module):
+    """The summary joins a gated mean of the pieces, for content, and the peaks of a few signals, for factors.
+
+    A mean alone dilutes one cue in a long sentence. The first signals are the cue logits, and the last
+    is the gate, which lets the mean leave cue words out.
+    """
+
+    def __init__(self, transformer: dict[str, Any], factors: int, frozen_layers: int) -> None:
+        super().__init__()
+        self.factors = factors
+        self.transformer = build_transformer(transformer)
+        # Most words are seen too seldom to move, and the optimiser's pass over them is costly.
+        self.transformer.embeddings.word_embeddings.requires_grad_(False)
+        if frozen_layers:
+            self.transformer.embeddings.requires_grad_(False)
+            self.transformer.encoder.layer[:frozen_layers].requires_grad_(False)
+        self.state_size: int = self.transformer.config.hidden_size
+        self.signals = nn.Linear(self.state_size, factors + SIGNALS)
+        self.summary_size = self.state_size + factors + SIGNALS
+        with torch.no_grad():
+            self.signals.weight[-1] = 0
+            self.signals.bias[:factors] = -3.0
+
+    def forward(self, batch: Batch) -> Encoded:
+        pieces = batch.pieces
+        assert pieces is not None
+        states = run_transformer(self.transformer, pieces)
+        signals = self.signals(states)
+        masked = signals[pieces.grid] + ~pieces.real[..., None] * FAR_BELOW
+        summary = torch.cat([weighted_mean(states[pieces.grid], masked[..., -1].sigmoid()), masked.amax(1)], 1)
+        return Encoded(summary, states[pieces.words], signals[pieces.words, : self.factors])

@@ -1,0 +1,83 @@
+"""The whole network: an encoder, the latents, their heads and a decoder."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.distributions import Normal
+
+from mightnot.nn.batch import Batch, EditTargets
+from mightnot.nn.edit import EditDecoder
+from mightnot.nn.latents import Encoded, FactorHead, GaussianLatents
+from mightnot.nn.lstm import BiLstmEncoder, LstmDecoder, WordEmbedding
+from mightnot.nn.pretrained import PretrainedEncoder
+from mightnot.schema.assets import Assets
+from mightnot.schema.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Inference:
+    """`z` is a sample in training and the posterior mean otherwise."""
+
+    encoded: Encoded
+    posteriors: dict[str, Normal]
+    z: dict[str, Tensor]
+
+
+class Vae(nn.Module):
+    encoder: BiLstmEncoder | PretrainedEncoder
+    decoder: LstmDecoder | EditDecoder
+
+    def __init__(self, recipe: Recipe, assets: Assets) -> None:
+        super().__init__()
+        encoder, decoder, words = recipe.encoder, recipe.decoder, len(assets.vocabulary)
+        if decoder.kind == "lstm":
+            self.decoder = LstmDecoder(decoder, words, sum(recipe.latent_sizes.values()))
+        if encoder.kind == "pretrained":
+            self.encoder = PretrainedEncoder(assets.transformer, len(recipe.factors), encoder.frozen_layers)
+            if decoder.kind == "edit":
+                self.decoder = EditDecoder(decoder, self.encoder.state_size, len(recipe.factors), assets)
+        elif isinstance(self.decoder, LstmDecoder) and self.decoder.config.tie_embeddings:
+            self.encoder = BiLstmEncoder(encoder, self.decoder.embedding)
+        else:
+            self.encoder = BiLstmEncoder(encoder, WordEmbedding(words, encoder.embedding_size))
+        self.latents = GaussianLatents(recipe.latents, self.encoder.summary_size, recipe.latent_sizes)
+        # A list, since a factor's name may be one that a module reserves ("type", "training").
+        self.head_list = nn.ModuleList(heads := [FactorHead(factor) for factor in recipe.factors])
+        self.heads = {factor.name: head for factor, head in zip(recipe.factors, heads, strict=True)}
+
+    def infer(self, batch: Batch) -> Inference:
+        encoded = self.encoder(batch)
+        posteriors = self.latents(encoded.summary)
+        z = {name: q.rsample() if self.training else q.mean for name, q in posteriors.items()}
+        if self.training:
+            for name, labels in batch.labels.items():
+                self.heads[name].observe(posteriors[name].mean, labels)
+        return Inference(encoded, posteriors, z)
+
+    def reconstruction_loss(self, batch: Batch, inference: Inference) -> Tensor:
+        """The decoder's negative log-likelihood: summed over tokens, averaged over rows."""
+        if isinstance(self.decoder, LstmDecoder):
+            assert batch.tokens is not None
+            return self.decoder.loss(batch.tokens, torch.cat(list(inference.z.values()), dim=1)) / batch.size
+        assert batch.edits is not None and inference.encoded.word_states is not None
+        shift = self._shift(batch, batch.edits)
+        return self.decoder.loss(inference.encoded.word_states, shift, batch.edits) / batch.size
+
+    def _shift(self, batch: Batch, edits: EditTargets) -> Tensor:
+        """Each edit's move between its factor's class means, in units of their distance: +1 or -1."""
+        labels = torch.stack([batch.labels[name] for name in self.heads], dim=1)[edits.row]
+        return edits.flipped * (1.0 - 2.0 * labels)
+
+    def weights(self) -> dict[str, Tensor]:
+        """A copy of every tensor on the CPU, tied ones once."""
+        tensors = {**dict(self.named_parameters()), **dict(self.named_buffers())}
+        stored = self.state_dict().keys()
+        return {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items() if name in stored}
+
+    @torch.no_grad()
+    def load_weights(self, weights: dict[str, Tensor]) -> None:
+        shapes = {name: tensor.shape for name, tensor in self.weights().items()}
+        if shapes != {name: tensor.shape for name, tensor in weights.items()}:
+            raise ValueError("the weights do not fit the recipe")
+        self.load_state_dict(weights, strict=False)

@@ -1,0 +1,58 @@
+"""What the Model class asks of a network, in NumPy's terms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mightnot.text.words import Word
+
+Floats = NDArray[np.float32]
+Method = Literal["greedy", "sample", "beam"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An encoder's pass over some statements. The lists hold a [words, …] array for each, if it has any."""
+
+    mean: Floats
+    std: Floats
+    cue_logits: list[Floats] = field(default_factory=list)
+    word_states: list[Floats] = field(default_factory=list)
+
+
+class Runtime(Protocol):
+    def read(self, texts: Sequence[str], words: Sequence[Sequence[Word]]) -> Reading:
+        """`words` holds `split_words` of each text; only a pretrained encoder needs them."""
+
+    def edit_logits(self, word_states: Floats, steering: Floats) -> Floats:
+        """The edit decoder's output for each word, given a row of steering features for each."""
+
+    def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:
+        """The LSTM decoder's sentences for each latent, the likeliest first."""
+
+
+def length_sorted_batches(lengths: Sequence[int], budget: int) -> list[list[int]]:
+    """Indices in batches whose padded size stays within `budget`, or that hold one row."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if not batches or (len(batches[-1]) + 1) * lengths[index] > budget:
+            batches.append([])
+        batches[-1].append(index)
+    return batches
+
+
+def in_input_order(batches: list[list[int]], readings: list[Reading]) -> Reading:
+    restore = np.argsort([index for batch in batches for index in batch])
+
+    def per_word(arrays: list[Floats]) -> list[Floats]:
+        return [arrays[place] for place in restore] if arrays else []
+
+    return Reading(
+        np.concatenate([reading.mean for reading in readings])[restore],
+        np.concatenate([reading.std for reading in readings])[restore],
+        per_word([logits for reading in readings for logits in reading.cue_logits]),
+        per_word([states for reading in readings for states in reading.word_states]),
+    )

@@ -1,0 +1,190 @@
+"""A recipe: the parts of a model and how to train them. docs/recipes.md explains each key."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from mightnot.schema.factors import CONTENT, NEGATION, UNCERTAINTY, Factor
+
+Count = Annotated[int, Field(ge=1)]
+Weight = Annotated[float, Field(ge=0)]
+Positive = Annotated[float, Field(gt=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Dropout = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class BiLstmConfig(Section):
+    kind: Literal["bilstm"] = "bilstm"
+    embedding_size: Count = 256
+    hidden_size: Count = 256
+    layers: Count = 2
+    dropout: Dropout = 0.0
+    word_dropout: Dropout = 0.0
+    layer_norm: bool = False
+
+
+class PretrainedConfig(Section):
+    kind: Literal["pretrained"] = "pretrained"
+    source: str = "sentence-transformers/all-MiniLM-L6-v2"
+    layers: Count | None = None
+    frozen_layers: Annotated[int, Field(ge=0)] = 0
+    learning_rate: Positive = 1e-4
+
+
+class LstmConfig(Section):
+    kind: Literal["lstm"] = "lstm"
+    vocabulary_size: Count | None = None
+    embedding_size: Count = 256
+    hidden_size: Count = 256
+    layers: Count = 2
+    dropout: Dropout = 0.0
+    word_dropout: Dropout = 0.0
+    teacher_forcing: Share = 1.0
+    feed_latents: bool = False
+    tie_embeddings: bool = False
+    layer_norm: bool = False
+    max_length: Count = 30
+
+
+class EditConfig(Section):
+    kind: Literal["edit"] = "edit"
+    hidden_size: Count = 384
+    min_tag_count: Count = 1
+    min_confidence: Share = 0.0
+
+
+class LatentsConfig(Section):
+    content_size: Count = 62
+    tanh_logvar: bool = False
+    initial_logvar: float = 0.0
+
+
+class Beta(Section):
+    """A KL weight. `annealed` rises over the first `ramp` of the run; `cyclic` does so in each cycle."""
+
+    value: Weight
+    schedule: Literal["constant", "annealed", "cyclic"] = "constant"
+    ramp: Annotated[float, Field(gt=0, le=1)] = 0.5
+    cycles: Count = 4
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_number(cls, given: object) -> object:
+        return {"value": given} if isinstance(given, int | float) else given
+
+    def at(self, progress: float) -> float:
+        if self.schedule == "constant" or progress >= 1:
+            return self.value
+        phase = progress if self.schedule == "annealed" else progress * self.cycles % 1
+        return self.value * min(1.0, phase / self.ramp)
+
+
+class ElboConfig(Section):
+    """`beta` is keyed by latent; the key "factors" serves every factor that has no entry."""
+
+    beta: dict[str, Beta] = Field(default_factory=dict)
+
+    def beta_of(self, latent: str) -> Beta:
+        if latent == CONTENT:
+            return self.beta.get(CONTENT) or Beta(value=0.01)
+        return self.beta.get(latent) or self.beta.get("factors") or Beta(value=0.005)
+
+
+class Weighted(Section):
+    weight: Weight = 0.0
+
+
+class AdvConfig(Weighted):
+    learning_rate: Positive = 3e-4
+    hidden_size: Count | None = None
+    balanced: bool = False
+    standardize: bool = False
+    memory: Annotated[int, Field(ge=0)] = 0
+    updates: Count = 1
+
+
+class MinConfig(Weighted):
+    learning_rate: Positive = 5e-4
+    hidden_size: Count = 64
+    clip_norm: Positive = 1.0
+
+
+class SimilarityConfig(Weighted):
+    rows_per_step: Count = 4
+    fit_rows: Count = 2000
+
+
+class ObjectivesConfig(Section):
+    elbo: ElboConfig = Field(default_factory=ElboConfig)
+    inf: Weighted = Field(default_factory=Weighted)
+    adv: AdvConfig = Field(default_factory=AdvConfig)
+    min: MinConfig = Field(default_factory=MinConfig)
+    cues: Weighted = Field(default_factory=Weighted)
+    invariance: Weighted = Field(default_factory=Weighted)
+    similarity: SimilarityConfig = Field(default_factory=SimilarityConfig)
+
+
+class TrainingConfig(Section):
+    epochs: Positive | None = None
+    steps: Count | None = None
+    minutes: Positive | None = None
+    batch_size: Annotated[int, Field(ge=2)] = 128
+    gold_share: Share = 0.5
+    learning_rate: Positive = 3e-4
+    whiten: bool = False
+    warmup: Share = 0.0
+    decay: Share = 0.0
+    clip_norm: Positive = 5.0
+    evaluations: Count = 20
+    dev_rows: Count | None = None
+    checkpoint_seconds: Weight = 120.0
+    threads: Count | None = None
+    start_from: str | None = None
+
+    @model_validator(mode="after")
+    def _one_budget(self) -> Self:
+        if sum(budget is not None for budget in (self.epochs, self.steps, self.minutes)) != 1:
+            raise ValueError("give exactly one of epochs, steps and minutes")
+        return self
+
+
+class Recipe(Section):
+    name: str = "custom"
+    seed: Annotated[int, Field(ge=0)] = 0
+    factors: tuple[Factor, ...] = Field(default=(NEGATION, UNCERTAINTY), min_length=1)
+    encoder: BiLstmConfig | PretrainedConfig = Field(default_factory=BiLstmConfig, discriminator="kind")
+    latents: LatentsConfig = Field(default_factory=LatentsConfig)
+    decoder: LstmConfig | EditConfig = Field(default_factory=LstmConfig, discriminator="kind")
+    objectives: ObjectivesConfig = Field(default_factory=ObjectivesConfig)
+    training: TrainingConfig
+
+    @property
+    def latent_sizes(self) -> dict[str, int]:
+        return {factor.name: factor.size for factor in self.factors} | {CONTENT: self.latents.content_size}
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        if len({*self.latent_sizes, "factors"}) != len(self.factors) + 2:
+            raise ValueError('factors need distinct names, other than "content" and "factors"')
+        for latent in self.objectives.elbo.beta.keys() - {*self.latent_sizes, "factors"}:
+            raise ValueError(f"objectives.elbo.beta.{latent} names no latent of {list(self.latent_sizes)}")
+        return self
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        encoder, decoder, objectives = self.encoder, self.decoder, self.objectives
+        if encoder.kind == "bilstm":
+            if decoder.kind == "edit" or objectives.cues.weight or objectives.similarity.weight:
+                raise ValueError('the edit decoder, cues and similarity need encoder.kind = "pretrained"')
+            if decoder.tie_embeddings and encoder.embedding_size != decoder.embedding_size:
+                raise ValueError("decoder.tie_embeddings needs one embedding_size in encoder and decoder")
+        if decoder.kind == "edit":
+            if not (objectives.inf.weight and all(factor.binary for factor in self.factors)):
+                raise ValueError("the edit decoder needs binary factors and objectives.inf.weight above 0")
+        elif decoder.tie_embeddings and decoder.embedding_size != decoder.hidden_size:
+            raise ValueError("decoder.tie_embeddings needs embedding_size equal to hidden_size")
+        return self

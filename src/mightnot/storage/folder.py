@@ -1,0 +1,98 @@
+"""A model folder: model.json, and the files whose checksums it lists."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from mightnot.errors import FormatError
+from mightnot.files import atomic_path, damaged, read_versioned_json, write_versioned_json
+from mightnot.schema.assets import Assets
+from mightnot.schema.recipe import Recipe
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+ASSETS = "assets.json"
+TOKENIZER = "tokenizer.json"
+WEIGHTS = "weights.safetensors"
+ENCODER_GRAPH = "encoder.onnx"
+DECODER_GRAPH = "decoder.onnx"
+FILES = (MANIFEST, ASSETS, TOKENIZER, WEIGHTS, ENCODER_GRAPH, DECODER_GRAPH)
+SHIPPED = Path(__file__).parent / "shipped"
+
+
+class Head(BaseModel):
+    """A factor's linear classifier, the temperature that calibrates it, and each class's mean latent."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    weight: list[list[float]]
+    bias: list[float]
+    class_means: list[list[float]]
+    temperature: float = 1.0
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    recipe: Recipe
+    heads: dict[str, Head]
+    training: dict[str, Any]
+    files: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+    manifest: Manifest
+
+    def read(self, name: str) -> bytes:
+        file = self.path / name
+        if name not in self.manifest.files:
+            raise damaged(self.path / MANIFEST, f"it does not list {name}")
+        try:
+            content = file.read_bytes()
+        except FileNotFoundError:
+            raise FormatError(f"{file} is missing; copy the whole model folder again") from None
+        if hashlib.sha256(content).hexdigest() != self.manifest.files[name]:
+            raise damaged(file, f"its checksum is not the one in {MANIFEST}")
+        return content
+
+    def assets(self) -> Assets:
+        tokenizer = self.read(TOKENIZER).decode() if TOKENIZER in self.manifest.files else ""
+        return Assets(**json.loads(self.read(ASSETS)) | {"tokenizer": tokenizer})
+
+
+def open_folder(source: str | Path | None) -> ModelFolder:
+    """Open a folder; None and "default" (if no folder has that name) are the shipped model."""
+    path = SHIPPED if source is None or (source == "default" and not Path(source).exists()) else Path(source)
+    if not path.is_dir():
+        raise FormatError(f"no such folder: {path}; give the --out folder of mightnot train or mightnot export")
+    try:
+        manifest = Manifest.model_validate(read_versioned_json(path / MANIFEST, FORMAT_VERSION))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise damaged(path / MANIFEST, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+    for factor in manifest.recipe.factors:
+        head = manifest.heads.get(factor.name)
+        if head is None or {len(row) for row in (*head.weight, *head.class_means)} != {factor.size}:
+            raise damaged(path / MANIFEST, f"it has no head that fits {factor.name}")
+    return ModelFolder(path.absolute(), manifest)
+
+
+def write_folder(path: Path, manifest: Manifest, assets: Assets, weights: Mapping[str, bytes]) -> None:
+    """Every file is written in full before any replaces its old self, so a full disk loses nothing."""
+    files = {ASSETS: json.dumps(asdict(replace(assets, tokenizer=""))).encode(), **weights}
+    if assets.tokenizer:
+        files[TOKENIZER] = assets.tokenizer.encode()
+    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    with ExitStack() as stack:
+        record = manifest.model_dump(mode="json") | {"files": hashes}
+        write_versioned_json(stack.enter_context(atomic_path(path / MANIFEST)), record, FORMAT_VERSION)
+        for name, content in files.items():
+            stack.enter_context(atomic_path(path / name)).write_bytes(content)

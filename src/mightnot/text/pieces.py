@@ -1,0 +1,45 @@
+"""Word pieces for a pretrained encoder, aligned to words."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+
+from mightnot.text.words import Word, model_form
+
+MAX_PIECES = 512
+MAX_PIECES_PER_WORD = 8
+# Longer sentences are read in windows of this many words.
+MAX_WORDS = 120
+
+
+class Pieces(NamedTuple):
+    ids: list[int]
+    word_starts: list[int]
+
+
+class PieceTokenizer:
+    def __init__(self, definition: str) -> None:
+        self.definition = definition
+        self._tokenizer = Tokenizer.from_str(definition)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._open, self._close, self._unknown = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+        self._pieces_of = lru_cache(maxsize=50_000)(self._split)
+
+    def _split(self, word: str) -> list[int]:
+        ids = self._tokenizer.encode(model_form(word), add_special_tokens=False).ids
+        return ids[:MAX_PIECES_PER_WORD] or [self._unknown]
+
+    def pieces(self, words: Sequence[Word]) -> Pieces:
+        """Every word gets at least one piece, so that each can carry a cue or an edit."""
+        split = [self._pieces_of(word.text) for word in words]
+        if sum(map(len, split)) > MAX_PIECES - 2:
+            split = [ids[: (MAX_PIECES - 2) // len(words)] for ids in split]
+        pieces = Pieces([self._open], [])
+        for ids in split:
+            pieces.word_starts.append(len(pieces.ids))
+            pieces.ids.extend(ids)
+        pieces.ids.append(self._close)
+        return pieces

@@ -1,0 +1,144 @@
+"""The network with its objectives and optimisers: one step of learning."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from mightnot.nn.batch import Batch
+from mightnot.nn.featurizer import Featurizer
+from mightnot.nn.vae import Vae
+from mightnot.objectives.adversarial import Adversarial
+from mightnot.objectives.base import CriticObjective, Forward, Objective, Term
+from mightnot.objectives.club import MutualInformation
+from mightnot.objectives.content import Invariance, Similarity
+from mightnot.objectives.elbo import Elbo
+from mightnot.objectives.supervision import CueTagging, Informativeness
+from mightnot.schema.assets import Assets
+from mightnot.schema.recipe import Recipe, TrainingConfig
+from mightnot.training.reference import ReferenceEncoder
+from mightnot.training.whitening import WhitenedMomentum
+
+
+def learning_rate_factor(config: TrainingConfig, progress: float) -> float:
+    """A linear rise over the first `warmup` of the run, and a linear fall over the last `decay`."""
+    rise = 0.02 + progress / config.warmup if config.warmup else 1.0
+    fall = 0.01 + (1 - progress) / config.decay if config.decay else 1.0
+    return min(1.0, rise, fall)
+
+
+def total(terms: dict[str, Term]) -> Tensor:
+    return torch.stack([term.weight * term.value for term in terms.values()]).sum()
+
+
+class Learner:
+    def __init__(self, recipe: Recipe, assets: Assets, device: torch.device) -> None:
+        torch.manual_seed(recipe.seed)
+        self.recipe = recipe
+        self.featurizer = Featurizer(recipe, assets, device)
+        self.vae = Vae(recipe, assets).to(device)
+        self.objectives = {name: objective.to(device) for name, objective in self._objectives().items()}
+        self.critics = {name: one for name, one in self.objectives.items() if isinstance(one, CriticObjective)}
+        self._vae_optimizers = self._optimizers_of_vae()
+        self.optimizers = self._vae_optimizers | {
+            name: torch.optim.Adam(critic.parameters(), critic.learning_rate, fused=True)
+            for name, critic in self.critics.items()
+        }
+        self._groups = [(group, group["lr"]) for one in self._vae_optimizers.values() for group in one.param_groups]
+
+    def _objectives(self) -> dict[str, Objective]:
+        recipe, config = self.recipe, self.recipe.objectives
+        objectives: dict[str, Objective] = {"elbo": Elbo(config.elbo)}
+        if config.inf.weight:
+            objectives["inf"] = Informativeness(config.inf.weight)
+        if config.adv.weight:
+            objectives["adv"] = Adversarial(recipe)
+        if config.min.weight:
+            objectives["min"] = MutualInformation(recipe)
+        if config.cues.weight:
+            objectives["cues"] = CueTagging(config.cues.weight)
+        if config.invariance.weight:
+            objectives["invariance"] = Invariance(config.invariance.weight)
+        if config.similarity.weight and recipe.encoder.kind == "pretrained":
+            reference = ReferenceEncoder(recipe.encoder.source, self.featurizer.device)
+            objectives["similarity"] = Similarity(
+                config.similarity, reference.embed, reference.size, recipe.latents.content_size
+            )
+        return objectives
+
+    def _optimizers_of_vae(self) -> dict[str, torch.optim.Optimizer]:
+        config, encoder = self.recipe.training, self.recipe.encoder
+        matrices: list[nn.Parameter] = []
+        pretrained: list[nn.Parameter] = []
+        others: list[nn.Parameter] = []
+        for name, parameter in self.vae.named_parameters():
+            if name.startswith("encoder.transformer."):
+                pretrained += [parameter] if parameter.requires_grad else []
+            else:
+                (matrices if config.whiten and ".lstm.weight" in name else others).append(parameter)
+        groups: list[dict] = [{"params": others}]
+        if encoder.kind == "pretrained":
+            groups.append({"params": pretrained, "lr": encoder.learning_rate})
+        optimizers: dict[str, torch.optim.Optimizer] = {
+            "vae": torch.optim.Adam(groups, config.learning_rate, fused=True)
+        }
+        if matrices:
+            optimizers["matrices"] = WhitenedMomentum(matrices, config.learning_rate)
+        return optimizers
+
+    def step(self, batch: Batch, step: int, progress: float) -> dict[str, Tensor]:
+        """Update the critics, then the VAE. The losses stay on the device."""
+        # Noise depends on the step alone, so a checkpoint needs no generator state.
+        torch.manual_seed(int(np.random.SeedSequence([self.recipe.seed, step]).generate_state(1)[0]))
+        self.vae.train()
+        forward = Forward(self.vae, batch, self.vae.infer(batch), progress)
+        losses = {f"{name}/critic": self._update_critic(name, forward) for name in self.critics}
+        terms = {name: term for one in self.objectives.values() for name, term in one.terms(forward).items()}
+        loss = total(terms)
+        self.vae.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(self.vae.parameters(), self.recipe.training.clip_norm)
+        for group, peak in self._groups:
+            group["lr"] = peak * learning_rate_factor(self.recipe.training, progress)
+        for optimizer in self._vae_optimizers.values():
+            optimizer.step()
+        return {"loss": loss.detach()} | {name: term.value.detach() for name, term in terms.items()} | losses
+
+    def _update_critic(self, name: str, forward: Forward) -> Tensor:
+        critic, optimizer = self.critics[name], self.optimizers[name]
+        for _ in range(critic.updates):
+            loss = critic.critic_loss(forward)
+            optimizer.zero_grad()
+            loss.backward()
+            if critic.clip_norm:
+                nn.utils.clip_grad_norm_(critic.parameters(), critic.clip_norm)
+            optimizer.step()
+        critic.remember(forward)
+        return loss.detach()
+
+    def state(self) -> dict[str, Tensor]:
+        """Everything that learning changes, flat, on the CPU."""
+        tensors = {f"vae/{name}": tensor for name, tensor in self.vae.weights().items()}
+        for name, objective in self.objectives.items():
+            tensors |= {f"objective/{name}/{key}": tensor for key, tensor in objective.state_dict().items()}
+        for name, optimizer in self.optimizers.items():
+            for index, slots in optimizer.state_dict()["state"].items():
+                tensors |= {f"optimizer/{name}/{index}/{slot}": tensor for slot, tensor in slots.items()}
+        return {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+
+    def load_state(self, tensors: dict[str, Tensor]) -> None:
+        self.vae.load_weights(under("vae/", tensors))
+        for name, objective in self.objectives.items():
+            objective.load_state_dict(under(f"objective/{name}/", tensors))
+        for name, optimizer in self.optimizers.items():
+            slots: dict[int, dict[str, Tensor]] = {}
+            for key, tensor in under(f"optimizer/{name}/", tensors).items():
+                index, slot = key.split("/")
+                slots.setdefault(int(index), {})[slot] = tensor
+            optimizer.load_state_dict({"state": slots, "param_groups": optimizer.state_dict()["param_groups"]})
+        # Loading replaces the group dictionaries.
+        groups = [group for one in self._vae_optimizers.values() for group in one.param_groups]
+        self._groups = [(group, peak) for group, (_, peak) in zip(groups, self._groups, strict=True)]
+
+
+def under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {name.removeprefix(prefix): tensor for name, tensor in tensors.items() if name.startswith(prefix)}

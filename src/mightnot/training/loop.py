@@ -1,0 +1,169 @@
+"""The training loop."""
+
+import math
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from mightnot.corpus.store import Corpus
+from mightnot.errors import TrainingError
+from mightnot.runtime.pytorch import TorchRuntime
+from mightnot.schema.assets import Assets
+from mightnot.storage.folder import WEIGHTS, Head, Manifest, write_folder
+from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
+from mightnot.training.learner import Learner
+from mightnot.training.monitor import Monitor
+from mightnot.training.sampler import MixingSampler
+from mightnot.training.validation import choose_dev_rows, fit_temperatures, validate
+
+# Losses stay on the device between two logs, so that a step never waits for it.
+LOG_EVERY = 25
+SHOWN_ROWS = 8
+CALIBRATION_ROWS = 4000
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """Hold back the first Ctrl-C, so that the step in hand can end; a second one stops at once."""
+    asked = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield asked
+        return
+
+    def on_signal(*_: object) -> None:
+        if asked.is_set():
+            raise KeyboardInterrupt
+        asked.set()
+
+    previous = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield asked
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+class Run:
+    def __init__(
+        self,
+        learner: Learner,
+        assets: Assets,
+        corpus: Corpus,
+        folder: Path,
+        state: RunState,
+        best: dict[str, Tensor],
+    ) -> None:
+        self.learner, self.assets, self.corpus, self.folder = learner, assets, corpus, folder
+        self.state, self.best = state, best
+        self.config = config = learner.recipe.training
+        self.sampler = MixingSampler(corpus.splits["train"], config.batch_size, config.gold_share, learner.recipe.seed)
+        self.dev_rows = choose_dev_rows(corpus.splits["dev"], config.dev_rows)
+        self._unlogged: list[dict[str, Tensor]] = []
+        self._latest: dict[str, float] = {}
+
+    @property
+    def progress(self) -> float:
+        if self.config.minutes:
+            return min(1.0, self.state.seconds / (60 * self.config.minutes))
+        steps = self.config.steps or math.ceil((self.config.epochs or 1) * self.sampler.steps_per_epoch)
+        return self.state.steps / steps
+
+    def run(self, visible: bool) -> None:
+        state = self.state
+        with (
+            Monitor(self.folder, state, time.time(), visible) as monitor,
+            _deferred_interrupt() as interrupted,
+        ):
+            verb = f"Resuming at step {state.steps}" if state.steps else "Training"
+            monitor.say(f"{verb}: {self.learner.recipe.name} on {self.learner.featurizer.device}")
+            origin, saved_at = time.monotonic() - state.seconds, state.seconds
+            while self.progress < 1:
+                rows = self.sampler.batch(state.steps)
+                batch = self.learner.featurizer.of_rows(rows)
+                self._unlogged.append(self.learner.step(batch, state.steps, self.progress))
+                state.steps, state.rows = state.steps + 1, state.rows + len(rows)
+                state.seconds = max(time.monotonic() - origin, 1e-9)
+                monitor.advance(self.progress)
+                evaluate = int(self.progress * self.config.evaluations) > state.evaluations
+                stop = interrupted.is_set()
+                save = evaluate or stop or state.seconds - saved_at >= self.config.checkpoint_seconds
+                if save or state.steps % LOG_EVERY == 0:
+                    self._log(monitor)
+                if evaluate:
+                    self._evaluate(monitor)
+                if save:
+                    self._save()
+                    saved_at = state.seconds
+                if stop:
+                    monitor.say(f"Stopped at step {state.steps}. The same command resumes.")
+                    raise KeyboardInterrupt
+        self._finish()
+
+    def _require_finite(self, values: Tensor, what: str) -> None:
+        if not values.isfinite().all():
+            kept = "the last good checkpoint is kept" if (self.folder / CHECKPOINT).exists() else "nothing was saved"
+            raise TrainingError(
+                f"{what} stopped being finite by step {self.state.steps}, and {kept}; "
+                "start anew with a lower training.learning_rate"
+            )
+
+    def _log(self, monitor: Monitor) -> None:
+        means = torch.stack([torch.stack(list(losses.values())) for losses in self._unlogged]).mean(0)
+        self._require_finite(means, "the loss")
+        self._latest = dict(zip(self._unlogged[0], means.tolist(), strict=True))
+        self._unlogged.clear()
+        monitor.scalars("train", self._latest)
+
+    def _evaluate(self, monitor: Monitor) -> None:
+        state = self.state
+        scores = validate(self.learner, self.dev_rows)
+        self._require_finite(torch.tensor(list(scores.values())), "the dev loss")
+        state.evaluations = int(self.progress * self.config.evaluations)
+        state.history.append({"step": state.steps, "seconds": state.seconds, "train": self._latest, "dev": scores})
+        monitor.scalars("dev", scores)
+        weights = self.learner.vae.weights()
+        if self.learner.recipe.decoder.kind == "lstm":
+            runtime = TorchRuntime(self.learner.recipe, self.assets, weights, torch.device("cpu"))
+            texts = [row.text for row in self.dev_rows[:SHOWN_ROWS]]
+            rebuilt = runtime.generate(runtime.read(texts, []).mean, "greedy", 0, 1)
+            monitor.reconstructions((text, found[0]) for text, found in zip(texts, rebuilt, strict=True))
+        if state.best_loss is None or scores["loss"] < state.best_loss:
+            state.best_loss, state.best_step, self.best = scores["loss"], state.steps, weights
+
+    def _save(self) -> None:
+        tensors = self.learner.state()
+        self._require_finite(torch.stack([tensor.sum().float() for tensor in tensors.values()]), "the weights")
+        tensors |= {f"best/{name}": tensor for name, tensor in self.best.items()}
+        save_checkpoint(self.folder / CHECKPOINT, self.state, tensors)
+        if self.state.best_step == self.state.steps:
+            self._publish({}, finished=False)
+
+    def _finish(self) -> None:
+        self.learner.vae.load_weights(self.best)
+        rows = choose_dev_rows(self.corpus.splits["dev"], CALIBRATION_ROWS)
+        self._publish(fit_temperatures(self.learner, rows) if "inf" in self.learner.objectives else {}, finished=True)
+        (self.folder / CHECKPOINT).unlink()
+
+    def _publish(self, temperatures: dict[str, float], finished: bool) -> None:
+        """Write the best weights, which the network holds just now, as a model folder."""
+        heads = {
+            name: Head(
+                weight=head.linear.weight.tolist(),
+                bias=head.linear.bias.tolist(),
+                class_means=head.class_means.tolist(),
+                temperature=temperatures.get(name, 1.0),
+            )
+            for name, head in self.learner.vae.heads.items()
+        }
+        training = {key: value for key, value in asdict(self.state).items() if key != "recipe"}
+        training |= {"corpus": self.corpus.name, "finished": finished}
+        manifest = Manifest(recipe=self.learner.recipe, heads=heads, training=training)
+        write_folder(self.folder, manifest, self.assets, {WEIGHTS: safetensors.torch.save(self.best)})

@@ -1,0 +1,79 @@
+"""What a run derives from its corpus and its starting point before the first step."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from mightnot.corpus.store import Corpus
+from mightnot.errors import InputError, RecipeError
+from mightnot.objectives.content import Similarity
+from mightnot.runtime.device import pick_device
+from mightnot.schema.assets import Assets
+from mightnot.schema.factors import MISSING
+from mightnot.schema.recipe import Recipe
+from mightnot.schema.rows import Row
+from mightnot.storage.folder import open_folder
+from mightnot.storage.weights import read_weights
+from mightnot.text.edits import KEEP, REFUSALS, VARIANTS
+from mightnot.text.pieces import MAX_PIECES
+from mightnot.text.vocabulary import Vocabulary
+from mightnot.text.words import split_words
+from mightnot.training.learner import Learner
+from mightnot.training.reference import ReferenceEncoder
+
+
+def check_corpus(recipe: Recipe, corpus: Corpus) -> None:
+    for split in ("train", "dev"):
+        if not corpus.splits[split]:
+            raise InputError(f"{split}.jsonl of {corpus.name} has no rows; training needs some in train and dev")
+    for factor in recipe.factors:
+        factor.indices(corpus.splits["dev"])
+        if (factor.indices(corpus.splits["train"]) == MISSING).all():
+            raise InputError(f"no training row has the field {factor.field}; add it, or change the recipe's factors")
+    if recipe.encoder.kind == "pretrained":
+        limit = MAX_PIECES - 2
+        for row in (*corpus.splits["train"], *corpus.splits["dev"]):
+            if len(row.text) > limit and len(split_words(row.text)) > limit:
+                raise InputError(f"row {row.id} has more than {limit} words; split it into sentences")
+
+
+def make_assets(recipe: Recipe, rows: Sequence[Row]) -> Assets:
+    if recipe.training.start_from:
+        return open_folder(recipe.training.start_from).assets()
+    encoder, decoder = recipe.encoder, recipe.decoder
+    found: dict = {}
+    if decoder.kind == "lstm":
+        found["vocabulary"] = Vocabulary.of((row.text for row in rows), decoder.vocabulary_size).tokens
+    else:
+        counts = Counter(tag for row in rows for edit in row.edits for tag in edit.tags.values() if tag != KEEP)
+        tags = [tag for tag, count in counts.most_common() if count >= decoder.min_tag_count]
+        if not tags:
+            raise InputError("the corpus has no edits for the edit decoder to learn; use mightnot prepare mixed")
+        varied = sorted({edit.factor for row in rows for edit in row.edits if edit.variant})
+        found |= {"tags": [KEEP, *tags], "refusals": list(REFUSALS), "variants": VARIANTS, "varied": varied}
+    if encoder.kind == "pretrained":
+        reference = ReferenceEncoder(encoder.source, pick_device("cpu"))
+        depth = reference.shape["num_hidden_layers"]
+        if (encoder.layers or depth) > depth:
+            raise RecipeError(f"encoder.layers is {encoder.layers}, but {encoder.source} has only {depth}")
+        shape = reference.shape | {"num_hidden_layers": encoder.layers or depth}
+        found |= {"tokenizer": reference.tokenizer.definition, "transformer": shape}
+    return Assets(**found)
+
+
+def set_first_weights(learner: Learner, rows: Sequence[Row]) -> None:
+    recipe, start = learner.recipe, learner.recipe.training.start_from
+    if start:
+        try:
+            learner.vae.load_weights(read_weights(open_folder(start)))
+        except ValueError:
+            raise RecipeError(f"the weights of {start} do not fit this recipe; use its parts and sizes") from None
+    elif recipe.encoder.kind == "pretrained":
+        published = ReferenceEncoder(recipe.encoder.source, pick_device("cpu")).transformer.state_dict()
+        ours = learner.vae.encoder.get_submodule("transformer")
+        ours.load_state_dict({name: published[name] for name in ours.state_dict()})
+    similarity = learner.objectives.get("similarity")
+    if isinstance(similarity, Similarity):
+        chosen = np.random.default_rng(recipe.seed).permutation(len(rows))[: similarity.config.fit_rows]
+        similarity.fit(learner.vae, learner.featurizer, [rows[at].text for at in chosen], start_content=not start)

@@ -1,0 +1,91 @@
+"""Starting or resuming a run in its folder."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import filelock
+
+from mightnot.corpus.store import Corpus
+from mightnot.errors import TrainingError
+from mightnot.files import PARTIAL_SUFFIX
+from mightnot.runtime.device import pick_device
+from mightnot.schema.recipe import Recipe
+from mightnot.storage.folder import FILES, MANIFEST
+from mightnot.training.checkpoint import CHECKPOINT, RunState, load_checkpoint
+from mightnot.training.cpu import tuned_cpu
+from mightnot.training.learner import Learner, under
+from mightnot.training.loop import Run
+from mightnot.training.monitor import TENSORBOARD
+from mightnot.training.setup import check_corpus, make_assets, set_first_weights
+
+LOCK = ".lock"
+
+
+def start_run(
+    recipe: Recipe,
+    corpus: Corpus,
+    folder: Path,
+    device: str | None,
+    threads: int | None,
+    overwrite: bool,
+    visible: bool,
+) -> None:
+    check_corpus(recipe, corpus)
+    place = pick_device(device)
+    with _locked(folder), tuned_cpu(threads or recipe.training.threads):
+        resume = (folder / CHECKPOINT).exists() and not overwrite
+        if (folder / MANIFEST).exists() and not (resume or overwrite):
+            raise TrainingError(f"{folder} holds a finished run; choose another --out, or pass --overwrite")
+        state, tensors = RunState(recipe.model_dump(mode="json"), corpus.hashes), {}
+        if resume:
+            state, tensors = load_checkpoint(folder / CHECKPOINT)
+            _require_same_run(folder, state, recipe, corpus)
+        assets = make_assets(recipe, corpus.splits["train"])
+        learner = Learner(recipe, assets, place)
+        if resume:
+            learner.load_state(tensors)
+        else:
+            set_first_weights(learner, corpus.splits["train"])
+        _clear(folder, everything=overwrite)
+        run = Run(learner, assets, corpus, folder, state, under("best/", tensors))
+        del tensors
+        try:
+            run.run(visible)
+        except OSError as error:
+            cause = error.strerror or error
+            raise TrainingError(
+                f"cannot write to {folder} ({cause}); mend that, and the same command resumes"
+            ) from error
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(folder / LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise TrainingError(f"another process is training in {folder}; wait for it, or choose another --out") from None
+    with held:
+        yield
+
+
+def _require_same_run(folder: Path, state: RunState, recipe: Recipe, corpus: Corpus) -> None:
+    same_recipe = Recipe.model_validate(state.recipe) == recipe
+    if not same_recipe or state.data != corpus.hashes:
+        raise TrainingError(
+            f"{folder} holds an unfinished run with {'another corpus' if same_recipe else 'other settings'}; "
+            "repeat its command to resume it, choose another --out, or pass --overwrite"
+        )
+
+
+def _clear(folder: Path, everything: bool) -> None:
+    """Remove what a killed writer left, or all of an earlier run; never a file of the user's."""
+    for name in (*FILES, CHECKPOINT):
+        for leftover in folder.glob(f".*{name}.*{PARTIAL_SUFFIX}"):
+            leftover.unlink()
+        if everything:
+            (folder / name).unlink(missing_ok=True)
+    if everything:
+        shutil.rmtree(folder / TENSORBOARD, ignore_errors=True)
