@@ -1,5 +1,6 @@
 """A sentence being edited word by word, and its rendering in the original's spacing, case and apostrophes."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -8,9 +9,7 @@ from mightnot.text.lexicon import FUNCTION_WORDS, SENTENCE_ENDS, is_adverb
 from mightnot.text.words import Word, model_form
 
 _FORMAL_LENGTH = 20
-_VOWEL_SOUND = re.compile(
-    r"(?!uni(?![mn])|us[eua]|uti|eu|one\b|once|ubi|ur[aei])[aeiou]|hour|hon[eo]|heir|8|1[18]\b"
-)
+_VOWEL_SOUND = re.compile(r"(?!uni(?![mn])|us[eua]|uti|eu|one\b|once|ubi|ur[aei])[aeiou]|hour|hon[eo]|heir|8|1[18]\b")
 
 
 class CannotEdit(Exception):
@@ -25,7 +24,8 @@ class Draft:
         self.words = words
         self.forms = [model_form(word.text) for word in words]
         self.is_question = "?" in self.forms[-2:]
-        informal = len(words) <= _FORMAL_LENGTH or any(f in ("i", "you") or "'" in f for f in self.forms)
+        is_plain = len(words) <= _FORMAL_LENGTH and sum(len(form) > 9 for form in self.forms) < 2
+        informal = is_plain or any(form in ("i", "you") or "'" in form for form in self.forms)
         self.contract = informal if contract is None else contract
         self._replaced: dict[int, str] = {}
         self._before: dict[int, str] = {}
@@ -94,6 +94,8 @@ class Draft:
         elif index in self._before and self._opens_sentence(index) and self._has_sentence_capital(index):
             word = word[0].lower() + word[1:]
         before, after = (self._styled(side.get(index, ""), index) for side in (self._before, self._after))
+        if before.lower().split()[-1:] == ["a"] and _VOWEL_SOUND.match(word.lower()):
+            before += self._styled("n", index)
         return " ".join(part for part in (before, word, after) if part)
 
     def _has_sentence_capital(self, index: int) -> bool:
@@ -108,9 +110,7 @@ class Draft:
 
     def _is_shouted(self, index: int) -> bool:
         near = [
-            word.text
-            for word in self.words[max(index - 2, 0) : index + 3]
-            if word.text.lower() != word.text.upper()
+            word.text for word in self.words[max(index - 2, 0) : index + 3] if word.text.lower() != word.text.upper()
         ]
         return self.text.isupper() or (len(near) > 1 and all(word.isupper() for word in near))
 
@@ -125,7 +125,7 @@ class Draft:
 
     def _mend_articles(self, pieces: list[str]) -> None:
         kept = [index for index, piece in enumerate(pieces) if piece]
-        for left, right in zip(kept, kept[1:], strict=False):
+        for left, right in itertools.pairwise(kept):
             head, space, article = pieces[left].rpartition(" ")
             touched = any(pieces[i] != self.words[i].text for i in range(left, right + 1))
             if touched and article.lower() in ("a", "an"):

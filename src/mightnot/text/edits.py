@@ -3,6 +3,7 @@
 A tag is `OPERATION` or `OPERATION:argument`; docs/edits.md lists them.
 """
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 
 from mightnot.text import lexicon, verb_edits
@@ -17,7 +18,6 @@ REFUSALS = {
     "no_statement": "the text makes no statement that could be changed",
     "conditional": "the uncertainty is a condition or a choice, which cannot be dropped",
     "question": "a question cannot be changed in this way",
-    "command": "a command cannot be hedged",
     "fixed_cue": "the cue cannot be removed without rewording the sentence",
     "no_wording": "no small edit says this in good English",
 }
@@ -26,10 +26,10 @@ _REPLACEABLE = {
     "a": lexicon.word_set("no any"),
     "a lot of": lexicon.word_set("much"),
     "yes": lexicon.word_set("no"),
-    "no": lexicon.word_set("a an some"),
+    "no": lexicon.word_set("a an some yes"),
     "nobody": lexicon.word_set("somebody someone"),
     "nothing": lexicon.word_set("something"),
-    "no longer": lexicon.word_set("still"),
+    "while": lexicon.word_set("without"),
     "probably": lexicon.BOOSTERS,
 }
 
@@ -68,12 +68,17 @@ def tag_fits(tag: str, words: Sequence[Word], index: int) -> bool:
     operation, _, argument = tag.partition(":")
     match operation:
         case "NOT":
-            return form in AUXILIARIES and after not in NOT and form not in STEMS
+            return form in AUXILIARIES and after not in lexicon.NEGATORS and form not in STEMS
         case "DO_NOT":
             is_supported = before in MODALS or before in NOT or before in ("to", "a", "an", "the")
             is_be = form in ("is", "was")
             known = argument in DO and base_of(form, verb_edits.DO_FORMS[argument]) is not None
-            return known and not (is_supported or is_be or after in NOT or form in ("can", "will"))
+            return known and not (
+                is_supported or is_be or before == "never" or after in lexicon.NEGATORS or form in ("can", "will")
+            )
+        case "ADVERB":
+            is_finite = any(base_of(form, tense) for tense in verb_edits.DO_FORMS.values())
+            return (is_finite or form in AUXILIARIES) and form[0] != "'" and before not in ("to", "a", "the")
         case "DROP_NOT":
             return form in NOT
         case "MODAL":
@@ -88,9 +93,7 @@ def tag_fits(tag: str, words: Sequence[Word], index: int) -> bool:
         case "DROP_FRAME":
             return form in lexicon.FRAME_WORDS
         case "FORM":
-            return bool(
-                base_of(form, "s") or base_of(form, "past") if argument == "base" else base_of(form, "base")
-            )
+            return bool(base_of(form, "s") or base_of(form, "past") if argument == "base" else base_of(form, "base"))
         case "DELETE":
             return form in lexicon.DELETABLE and (form != "at" or after == "all")
         case "SWAP":
@@ -100,16 +103,17 @@ def tag_fits(tag: str, words: Sequence[Word], index: int) -> bool:
         case "BEFORE":
             return form != "n't" and (form[0].isalnum() or form in ('"', "$"))
         case "AFTER":
-            return after != "n't" and (form in AUXILIARIES or (argument == "not" and form[-1].isalnum()))
+            is_host = form in AUXILIARIES or form in lexicon.FUSED_COPULAS
+            return after != "n't" and (is_host or (argument == "not" and form[-1].isalnum()))
     return False
 
 
 def _agree(edits: Mapping[int, str]) -> bool:
     """Reject sets that only a tagger's slip makes: a doubled insertion, or agreement with no edited verb."""
     operations = [tag.partition(":")[0] for tag in edits.values()]
-    adding = ("NOT", "DO_NOT", "MODAL", "MODAL_HAVE", "BEFORE", "AFTER")
+    adding = ("NOT", "DO_NOT", "MODAL", "MODAL_HAVE", "ADVERB", "BEFORE", "AFTER")
     added_at = [index for index, operation in zip(edits, operations, strict=True) if operation in adding]
-    if any(right - left < 2 for left, right in zip(added_at, added_at[1:], strict=False)):
+    if any(right - left < 2 for left, right in itertools.pairwise(added_at)):
         return False
     verb_edit = ("DO_NOT", "DROP_NOT", "MODAL", "DROP_MODAL", "DROP_VERB")
     return all(
@@ -154,6 +158,7 @@ def _insert_before(draft: Draft, index: int, new: str) -> None:
 _OPERATIONS: dict[str, Callable[[Draft, int, str], None]] = {
     "NOT": verb_edits.negate_auxiliary,
     "DO_NOT": verb_edits.negate_with_do,
+    "ADVERB": verb_edits.add_adverb,
     "DROP_NOT": verb_edits.drop_not,
     "MODAL": verb_edits.add_modal,
     "MODAL_HAVE": verb_edits.add_perfect_modal,

@@ -26,6 +26,7 @@ _BE = _Verb("be", "is", "was", "been")
 _PREFERRED = {
     "be": _BE,
     "fit": _Verb("fit", "fits", "fit", "fit"),
+    "get": _Verb("get", "gets", "got", "gotten"),
     "lie": _Verb("lie", "lies", "lied", "lied"),
     "quit": _Verb("quit", "quits", "quit", "quit"),
     "learn": _Verb("learn", "learns", "learned", "learned"),
@@ -101,3 +102,9 @@ def is_common_word(word: str) -> bool:
     """Whether the lower-case word is a form of a listed noun, verb, adjective or adverb."""
     table = _table()
     return any(place in table for place in (f"\n{word},", f",{word}\n", f",{word},", f",{word}/"))
+
+
+def can_be_mass_noun(noun: str) -> bool:
+    """Whether the table lists the singular among the noun's plurals, as it does for "evidence"."""
+    found = re.search(rf"\n{re.escape(noun)},noun,(.*)", _table())
+    return found is not None and noun in found[1].split("/")

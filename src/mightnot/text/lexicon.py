@@ -8,12 +8,14 @@ def word_set(words: str) -> frozenset[str]:
 
 
 NOT = word_set("not n't")
+NEGATORS = NOT | word_set("no never nothing none nobody nowhere neither")
 DO = {"do": "present", "does": "s", "did": "past"}
 BE = word_set("am is are was were 'm 's 're")
 HAVE = word_set("have has had 've 'd 's")
 STEMS = {"ca": "can", "wo": "will", "sha": "shall"}
 MODALS = word_set("can could may might must shall should will would 'll 'd ought") | frozenset(STEMS)
 AUXILIARIES = BE | HAVE | MODALS | frozenset(DO)
+FUSED_COPULAS = word_set("its thats im theres hes shes theyre youre")  # typed without the apostrophe
 SUBJECTS = word_set("i you he she it we they")
 SENTENCE_ENDS = word_set(". ! ? ...")
 CONTRACTIONS = {"can": "can't", "will": "won't"} | {
@@ -27,7 +29,8 @@ FUNCTION_WORDS = (
     both either neither one none nobody nothing somebody someone something everybody everyone everything
     anybody anyone anything who what which when where why how if as at by for from in of on to with without
     after before since until while because although though but and or so yet however not never many most
-    several such other another two three four five six seven eight nine ten during despite among"""
+    several be been being such other another two three four five six seven eight nine ten during
+    despite among"""
     )
 )
 
@@ -39,7 +42,7 @@ SENTENCE_ADVERBS = word_set(
     eventually surely presumably evidently occasionally frankly seriously literally currently seemingly
     supposedly consequently surprisingly interestingly additionally ultimately hopefully thankfully"""
 )
-_PLAIN_ADVERBS = word_set("always even ever often quite much yet already well rather very first once never")
+_PLAIN_ADVERBS = word_set("always even ever often almost quite much yet already well rather very first once never")
 _NOT_ADVERBS = word_set(
     """family assembly supply reply apply rely fly comply imply multiply ally belly jelly bully rally italy
     july lily butterfly anomaly monopoly elderly ugly lovely friendly silly holy tally kelly sally billy
@@ -55,7 +58,7 @@ SWAPS = {
     "neither": "both", "nor": "and", "or": "and", "negative": "positive", "unable": "able",
     "absent": "present", "absence": "presence", "any": "some", "anybody": "somebody", "anyone": "someone",
     "anything": "something", "anywhere": "somewhere", "either": "too", "much": "a lot", "too": "either",
-    "some": "any", "somebody": "anybody", "someone": "anyone", "something": "anything",
+    "pretty": "very", "some": "any", "somebody": "anybody", "someone": "anyone", "something": "anything",
     "somewhere": "anywhere", "denying": "reporting", "suggesting": "showing", "indicating": "showing",
     "implying": "showing", "would": "will", "'d": "'ll", "should": "will", "may": "will", "might": "will",
     "could": "will", "suggestive": "diagnostic", "suspicious": "positive", "concerning": "positive",
@@ -75,9 +78,7 @@ HEDGE_ADVERBS = word_set(
     """probably possibly perhaps maybe likely apparently presumably seemingly supposedly potentially
     allegedly reportedly arguably conceivably putatively"""
 )
-HEDGE_ADJECTIVES = word_set(
-    "possible probable likely putative potential apparent presumed suspected questionable"
-)
+HEDGE_ADJECTIVES = word_set("possible probable likely putative potential apparent presumed suspected questionable")
 BOOSTERS = word_set("definitely certainly surely absolutely clearly obviously undoubtedly definately")
 RAISING_VERBS = word_set("seem seems seemed appear appears appeared fail fails failed")
 FRAME_WORDS = word_set(
@@ -86,9 +87,7 @@ FRAME_WORDS = word_set(
     probable"""
 )
 DELETABLE = (
-    HEDGE_ADVERBS
-    | HEDGE_ADJECTIVES
-    | word_set("no never any ever yet anymore at either neither even whatsoever already still much")
+    HEDGE_ADVERBS | HEDGE_ADJECTIVES | word_set("no never any ever yet anymore at either neither even whatsoever that")
 )
 
 

@@ -5,8 +5,10 @@ from mightnot.text.inflection import Form, base_of, inflect, is_verb
 from mightnot.text.lexicon import (
     AUXILIARIES,
     BE,
+    BOOSTERS,
     CONTRACTIONS,
     DO,
+    HEDGE_ADVERBS,
     MODALS,
     NOT,
     SENTENCE_ADVERBS,
@@ -14,18 +16,26 @@ from mightnot.text.lexicon import (
     SUBJECTS,
     finite,
     is_adverb,
+    word_set,
 )
 
 DO_FORMS: dict[str, Form] = {"do": "base", "does": "s", "did": "past"}
+_ADVERBS_OVER_NOT = HEDGE_ADVERBS - {"likely"} | BOOSTERS | word_set("also still simply therefore thus")
 _LINKS_TO_CLAUSE = ("like", "as", "that")
 
 
 def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
     form = draft.form(index)
-    if draft.form(index + 1) == "n't":
-        raise CannotEdit
-    if form in CONTRACTIONS and (draft.contract or draft.is_question):
+    adverb = draft.form(index + 1)
+    outranks = adverb in _ADVERBS_OVER_NOT or (adverb == "just" and form in BE)
+    if outranks and draft.form(index + 2)[:1].isalpha():
+        draft.insert_after(index + 1, "not")
+    elif form in CONTRACTIONS and (draft.contract or draft.is_question):
         draft.replace(index, CONTRACTIONS[form])
+    elif form in ("'ll", "'ve", "'d"):
+        verb = draft.form(draft.skip_adverbs(index + 1))
+        full = {"'ll": "will", "'ve": "have"}.get(form, "would" if is_verb(verb, "base") else "had")
+        draft.replace(index, CONTRACTIONS[full])
     elif form == "can":
         draft.replace(index, "cannot")
     else:
@@ -37,6 +47,16 @@ def negate_with_do(draft: Draft, index: int, do: str) -> None:
     draft.insert_before(_left_of_manner_adverbs(draft, index), _negated(draft, do))
 
 
+def add_adverb(draft: Draft, index: int, adverb: str) -> None:
+    """Put the adverb before the verb and its other adverbs: "I probably never really liked it"."""
+    if (draft.form(index - 2), draft.form(index - 1)) == ("no", "longer"):
+        index -= 2
+    index = _left_of_manner_adverbs(draft, index)
+    while draft.form(index - 1) in ("really", "just", "still", "already", "only", "actually", "simply"):
+        index = _left_of_manner_adverbs(draft, index - 1)
+    draft.insert_before(index, adverb)
+
+
 def drop_not(draft: Draft, index: int, _: str) -> None:
     host = draft.form(index - 1)
     verb = draft.skip_adverbs(index + 1)
@@ -46,6 +66,8 @@ def drop_not(draft: Draft, index: int, _: str) -> None:
     draft.delete(index)
     if host in STEMS:
         draft.replace(index - 1, STEMS[host])
+    elif host == "but" and index > 1:
+        draft.replace(index - 1, "and")  # "in T cells but not in B cells"
     elif host in DO and base_of(draft.form(verb), "base") and not _is_inverted(draft, index - 1):
         draft.delete(index - 1)
         if host != "do":
@@ -84,7 +106,7 @@ def add_perfect_modal(draft: Draft, index: int, modal: str) -> None:
 
 
 def drop_modal(draft: Draft, index: int, tense: str) -> None:
-    """ "might cause" → "causes"; "may not be" → "is not"."""
+    """ "might cause" → "causes"; "may not be" → "is not"; "may have left" → "left"."""
     negator = draft.skip_adverbs(index + 1)
     negated = draft.form(negator) in NOT
     verb = draft.skip_adverbs(negator + 1) if negated else negator
@@ -94,6 +116,14 @@ def drop_modal(draft: Draft, index: int, tense: str) -> None:
     if draft.form(index + 1) == "well":
         draft.delete(index + 1)
     subject = _subject(draft, index)
+    if tense.startswith("past"):
+        if base != "have" or not _is_perfect(draft, verb):
+            raise CannotEdit
+        draft.delete(verb)
+        verb = draft.skip_adverbs(verb + 1)
+        base = base_of(draft.form(verb), "participle") or ""
+        if negated and base != "be":
+            draft.replace(verb, base)
     if base == "be" or (base == "have" and _is_perfect(draft, verb)):
         draft.delete(verb)
         _write_auxiliary(draft, index, finite(base, tense, subject))
