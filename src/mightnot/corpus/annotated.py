@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from mightnot.corpus.spacing import spaced_words
 from mightnot.schema.factors import NEGATION, UNCERTAINTY, Factor
 from mightnot.schema.rows import Cue, Label, Row
 
@@ -25,21 +26,22 @@ class Token:
     marks: tuple[Mark, ...] = ()
 
 
-def join_tokens(tokens: Sequence[Token]) -> tuple[str, list[Cue]]:
-    """Join with spaces. A cue in several parts ("neither … nor") gives one `Cue` a part."""
-    text = " ".join(token.text for token in tokens)
+def join_tokens(tokens: Sequence[Token], *, natural: bool = False) -> tuple[str, list[Cue]]:
+    """Join with spaces, or with `natural` spacing. A cue in parts ("neither … nor") gives a `Cue` a part."""
+    words = [token.text for token in tokens]
+    pieces = spaced_words(words) if natural else [f" {word}" if i else word for i, word in enumerate(words)]
     spans: list[tuple[Mark, int, int]] = []
-    latest: dict[Mark, int] = {}
-    start = 0
-    for token in tokens:
-        end = start + len(token.text)
+    open_spans: dict[Mark, int] = {}
+    end = 0
+    for token, piece in zip(tokens, pieces, strict=True):
+        end += len(piece)
+        open_spans = {mark: index for mark, index in open_spans.items() if mark in token.marks}
         for mark in token.marks:
-            if mark in latest and spans[latest[mark]][2] == start - 1:
-                spans[latest[mark]] = (mark, spans[latest[mark]][1], end)
-            else:
-                latest[mark] = len(spans)
-                spans.append((mark, start, end))
-        start = end + 1
+            if mark not in open_spans:
+                open_spans[mark] = len(spans)
+                spans.append((mark, end - len(piece.lstrip()), end))
+            spans[open_spans[mark]] = (mark, spans[open_spans[mark]][1], end)
+    text = "".join(pieces)
     return text, [Cue(mark.factor, start, end, text[start:end]) for mark, start, end in spans]
 
 
@@ -55,7 +57,5 @@ def row_from_cues(
     """A factor holds if it has a cue; its label is missing unless the factor is `known`."""
     ordered = tuple(sorted(set(cues), key=lambda cue: (cue.start, cue.end, cue.factor)))
     present = {cue.factor for cue in ordered}
-    labels: dict[str, Label] = {
-        factor.field: factor.name in present if factor in known else None for factor in FACTORS
-    }
+    labels: dict[str, Label] = {factor.field: factor.name in present if factor in known else None for factor in FACTORS}
     return Row(identifier, text, labels, source, gold, ordered)

@@ -18,8 +18,7 @@ _NEGATION_CORPORA = f"{_GITHUB}/joey234/negation-focused-pretraining/c90be5e8ce7
 _FOLDER_URLS = {
     "sfu": "https://www.sfu.ca/~mtaboada/docs/research",
     "amazon": f"{_GITHUB}/ZixuanKe/LifelongSentClass/d02aae98f2111bb72d3f18f6a568d166d64e7ad7/dat/dsc",
-    "yelp": f"{_GITHUB}/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63"
-    "/data/yelp",
+    "yelp": f"{_GITHUB}/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp",
     "bioscope": f"{_NEGATION_CORPORA}/data/bioscope",
     "cdsco": f"{_NEGATION_CORPORA}/data/starsem-st-2012-data/cd-sco/corpus",
     "negex": f"{_GITHUB}/chapmanbe/negex/d136b972b5d214959807ad5de1881a3225541fe7/negex.python",

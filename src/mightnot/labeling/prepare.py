@@ -11,6 +11,7 @@ from mightnot.errors import InputError
 from mightnot.files import sha256_of
 from mightnot.labeling.augmented import AMAZON, YELP, build_augmented
 from mightnot.labeling.draft import Draft
+from mightnot.labeling.mixed import build_mixed
 from mightnot.labeling.summary import summary_tables
 from mightnot.labeling.weak import LABELLER_FILE
 from mightnot.schema.rows import SPLITS
@@ -20,6 +21,7 @@ __all__ = ["CORPORA", "prepare", "summary_tables"]
 CORPORA: dict[str, Callable[[int], Draft]] = {
     "sfu-amazon": partial(build_augmented, AMAZON),
     "sfu-yelp": partial(build_augmented, YELP),
+    "mixed": build_mixed,
 }
 # Present only while the files are being written, so that a run that was cut off is known as ours.
 UNFINISHED_MARK = ".unfinished"

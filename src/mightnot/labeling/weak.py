@@ -1,5 +1,6 @@
 """The paper's weak labeller: Bernoulli naive Bayes over the K words with the highest ANOVA F."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -124,7 +125,8 @@ def _candidates(train: _Examples) -> dict[int, WordClassifier]:
     vectorizer = CountVectorizer(analyzer=sorted)
     presence = vectorizer.fit_transform(train.bags)
     vocabulary = vectorizer.get_feature_names_out()
-    with np.errstate(divide="ignore", invalid="ignore"):
+    # A word that parts the classes perfectly has an infinite F: no fault, though scikit-learn warns.
+    with np.errstate(divide="ignore", invalid="ignore"), warnings.catch_warnings(action="ignore"):
         f_values = np.nan_to_num(f_classif(presence, train.labels)[0])
     ranked = np.argsort(-f_values, kind="stable")[: max(FEATURE_COUNTS)]
     bayes = BernoulliNB().fit(presence[:, ranked], train.labels)

@@ -1,0 +1,148 @@
+"""The corpus of the shipped model: reviews, science, fiction and clinical notes, of every length."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from mightnot.corpus import bioscope, cdsco, negex, reviews, sfu
+from mightnot.corpus.annotated import FACTORS
+from mightnot.corpus.sieve import LONGEST, SHORTEST, Sieve, text_key
+from mightnot.corpus.spacing import detokenise
+from mightnot.labeling import written
+from mightnot.labeling.augmented import AMAZON, split_sentences
+from mightnot.labeling.clinical import label_findings
+from mightnot.labeling.draft import Draft
+from mightnot.labeling.harmonise import harmonise
+from mightnot.labeling.reserved import is_reserved, scoring_keys
+from mightnot.labeling.weak import fit_labeller
+from mightnot.schema.rows import SPLITS, Row
+
+SFU_LONG = "sfu-long"
+BIOSCOPE_DEV_ROWS = 600
+DEV_ROWS_PER_SOURCE = 100
+SHORT_AMAZON_ROWS = 15_000
+LONG_AMAZON_ROWS = 7_500
+YELP_ROWS = 7_500
+LONGEST_REVIEW = 45
+FLIPPED_SHARE = 0.5
+
+
+def build_mixed(seed: int) -> Draft:
+    return with_pairs(gather(seed), seed)
+
+
+def with_pairs(draft: Draft, seed: int, parse_cache: Path | None = None) -> Draft:
+    """Fill the missing labels and add edits and flipped rows. This parses every row, so it is slow."""
+    from mightnot.labeling import pairs
+
+    shares = {"train": FLIPPED_SHARE, "dev": FLIPPED_SHARE, "test": 0}
+    splits = {
+        split: pairs.add_pairs(rows, seed=seed, flipped_share=shares[split], parse_cache=parse_cache)
+        for split, rows in draft.splits.items()
+    }
+    # A flip can land on a held-out text.
+    reserved = draft.reserved | {text_key(row.text) for row in splits["dev"] + splits["test"]}
+    train = [row for row in splits["train"] if not is_reserved(row.text, reserved)]
+    read = len(splits["train"])
+    counts = {"read": read, "kept": len(train), "reserved": read - len(train)}
+    return replace(draft, splits={**splits, "train": train}, counts={**draft.counts, "paired train": counts})
+
+
+def gather(seed: int) -> Draft:
+    """Every source's rows, before pairs. SFU is split as in sfu-amazon, whose dev and test stay unseen."""
+    sentences = sfu.read_sentences()
+    paper_sieve = Sieve()
+    statements, statement_counts = sfu.split_statements(sentences, seed, paper_sieve)
+    amazon, _ = split_sentences(AMAZON, seed, paper_sieve)
+
+    held_out = {text_key(row.text) for row in statements["dev"] + statements["test"]}
+    reserved = scoring_keys() | {text_key(text) for _, text in amazon["dev"] + amazon["test"]}
+    mix = _Mix(random.Random(seed), reserved, Sieve(shortest=1, longest=None, seen=set(held_out)))
+    mix.splits["dev"] += statements["dev"]
+    mix.splits["test"] += statements["test"]
+    mix.splits["train"] += [harmonise(row, mend_omissions=True) for row in mix.admitted(statements["train"])]
+    # The training statements were counted a second time as they joined the mix.
+    mix.counts[sfu.SOURCE].update(statement_counts)
+    mix.counts[sfu.SOURCE].subtract(read=len(statements["train"]), kept=len(statements["train"]))
+
+    _add_whole_sentences(mix, sentences, held_out)
+    _add_abstracts(mix)
+    mix.add(map(harmonise, cdsco.read_part("training")))
+    mix.add(label_findings(negex.read_half(scoring=False)))
+    mix.add(written.write_rows(seed))
+    _add_reviews(mix, amazon["train"])
+    return Draft(mix.splits, mix.counts, *fit_labeller(statements), reserved=frozenset(reserved))
+
+
+@dataclass
+class _Mix:
+    rng: random.Random
+    reserved: set[str]
+    sieve: Sieve
+    splits: dict[str, list[Row]] = field(default_factory=lambda: {split: [] for split in SPLITS})
+    counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def admitted(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            if is_reserved(row.text, self.reserved):
+                self.leave_out(row.source, "reserved")
+            elif self.sieve.admits(row.text, self.counts[row.source]):
+                yield row
+
+    def leave_out(self, source: str, reason: str) -> None:
+        self.counts[source].update(["read", reason])
+
+    def add(self, rows: Iterable[Row]) -> None:
+        """Give a few random rows to dev, and the rest to train."""
+        kept = list(self.admitted(rows))
+        self.rng.shuffle(kept)
+        self.splits["dev"] += kept[:DEV_ROWS_PER_SOURCE]
+        self.splits["train"] += kept[DEV_ROWS_PER_SOURCE:]
+
+
+def _add_whole_sentences(mix: _Mix, sentences: list[sfu.Sentence], held_out: set[str]) -> None:
+    trained = {text_key(row.text) for row in mix.splits["train"]}
+    overlapping, unseen = [], []
+    for sentence in sentences:
+        keys = {text_key(row.text) for row in sentence.statement_rows()}
+        if keys & held_out:
+            mix.leave_out(SFU_LONG, "holds_held_out_statement")
+        else:
+            row = harmonise(sentence.whole_row(SFU_LONG), mend_omissions=True)
+            (overlapping if keys & trained else unseen).append(row)
+    mix.splits["train"] += mix.admitted(overlapping)
+    mix.add(unseen)
+
+
+def _add_abstracts(mix: _Mix) -> None:
+    documents = bioscope.read_abstracts()
+    mix.rng.shuffle(documents)
+    dev: list[Row] = []
+    for rows in documents:
+        if len(dev) < BIOSCOPE_DEV_ROWS:
+            dev += mix.admitted(rows)
+        else:
+            mix.splits["train"] += map(harmonise, mix.admitted(rows))
+    mix.splits["dev"] += dev
+
+
+def _add_reviews(mix: _Mix, short_amazon: list[tuple[int, str]]) -> None:
+    long_amazon = _sample(reviews.read_amazon(), LONGEST + 1, LONGEST_REVIEW, LONG_AMAZON_ROWS, mix.rng)
+    yelp = _sample(reviews.read_yelp(), SHORTEST, LONGEST, YELP_ROWS, mix.rng)
+    for source, sentences in ("amazon", short_amazon[:SHORT_AMAZON_ROWS] + long_amazon), ("yelp", yelp):
+        mix.add(_unlabelled(f"{source}-{number}", text, source, mix.rng) for number, text in sentences)
+
+
+def _sample(texts: Iterable[str], shortest: int, longest: int, size: int, rng: random.Random) -> list[tuple[int, str]]:
+    distinct = {text: number for number, text in enumerate(texts) if shortest <= len(text.split()) <= longest}
+    return [(distinct[text], text) for text in rng.sample(list(distinct), min(size, len(distinct)))]
+
+
+def _unlabelled(identifier: str, text: str, source: str, rng: random.Random) -> Row:
+    while "_num_" in text:
+        text = text.replace("_num_", str(rng.choice([2, 3, 4, 5, 10, 15, 20, 30, 45])), 1)
+    if rng.random() < 0.5:
+        text = detokenise(text)
+    return Row(identifier, text, {factor.field: None for factor in FACTORS}, source, gold=False)

@@ -1,0 +1,38 @@
+"""Texts that no training row may equal, because models are scored on them."""
+
+import hashlib
+from collections.abc import Container
+from functools import cache
+from importlib import resources
+
+from mightnot.corpus import scoring
+from mightnot.corpus.sieve import text_key
+
+
+def scoring_keys() -> set[str]:
+    """Stock sentences ("No fever.") recur across corpora and across the halves of one."""
+    texts = [row.text for row in scoring.bioscope_full_papers() + scoring.cdsco_dev()]
+    texts += [finding.text for finding in scoring.negex_scoring_half()]
+    texts += [finding.text for finding in scoring.science_certainty()]
+    texts += [text for pair in scoring.negation_pairs() for text in (pair.affirmative, pair.negated)]
+    return set(map(text_key, texts))
+
+
+def is_reserved(text: str, keys: Container[str]) -> bool:
+    return text_key(text) in keys or is_acceptance_case(text)
+
+
+def is_acceptance_case(text: str) -> bool:
+    """The acceptance cases are short and ordinary, so real reviews hold some of them word for word."""
+    return digest(text) in _case_digests()
+
+
+def digest(text: str) -> str:
+    words = text_key(text).replace("'", "").replace(" ", "").strip(".!?")
+    return hashlib.sha256(words.encode()).hexdigest()[:12]
+
+
+@cache
+def _case_digests() -> frozenset[str]:
+    lines = resources.files("mightnot.labeling").joinpath("reserved.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())

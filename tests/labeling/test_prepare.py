@@ -1,0 +1,169 @@
+import itertools
+import zipfile
+from dataclasses import replace
+from functools import partial
+
+import pytest
+
+from mightnot.corpus import download
+from mightnot.corpus.sieve import text_key
+from mightnot.corpus.store import load_corpus
+from mightnot.errors import InputError
+from mightnot.files import sha256_of
+from mightnot.labeling import augmented, mixed, pairs, written
+from mightnot.labeling import prepare as preparing
+from mightnot.labeling.prepare import prepare, summary_tables
+from mightnot.schema.rows import Row
+
+NOUNS = ["lid", "pan", "cord", "dial", "tray", "knob", "hose", "case", "strap", "latch"]
+TRAITS = ["red", "thin", "loose", "warm", "cheap", "wide"]
+NOT = '<cue type="negation"><W>not</W></cue>'
+PROBABLY = '<cue type="speculation"><W>probably</W></cue>'
+CDSCO = "cdsco/SEM-2012-SharedTask-CD-SCO-{}-09032012.txt"
+
+
+def sentences(template):
+    return [template.format(noun, trait) for noun, trait in itertools.product(NOUNS, TRAITS)]
+
+
+@pytest.fixture(autouse=True)
+def tiny_data(tmp_path, monkeypatch):
+    """Made-up files in place of every public one."""
+    amazon = sentences("My {} was not {} .") + sentences("Our {} was {} .") + sentences("the {} is {}")
+    files = {
+        "amazon/a": "".join(f"{text}\t1\n" for text in [*amazon, "very " * 20 + "long ."]),
+        "yelp/y": "we waited _num_ minutes .\nwe waited _num_ hours .\n",
+        "bioscope/abstracts.xml": "<A>"
+        + "".join(f"<Document><sentence>{n} binds.</sentence><sentence>{n} folds.</sentence></Document>" for n in NOUNS)
+        + "</A>",
+        "bioscope/full_papers.xml": "<A><Document><sentence>Lid binds.</sentence></Document></A>",
+        CDSCO.format("training"): "c\t0\t0\tHullo\t_\t_\t_\t***\n",
+        CDSCO.format("dev"): "c\t0\t0\tFarewell\t_\t_\t_\t***\n",
+        "negex/n": "h\n1\titch\tNo ITCH.\tNegated\n2\titch\tNo ITCH.\tNegated\n3\trash\tNo RASH.\tNegated\n",
+        "negation-pairs/p": "h\n",
+        "science-certainty/s": "",
+        "sfu/s.zip": "",
+    }
+    root = tmp_path / "data"
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(content)
+    review = "".join(
+        f"<SENTENCE>{text}<C><W>and</W></C><W>so</W></SENTENCE>"
+        for cue in ("", NOT, PROBABLY)
+        for text in sentences("<W>The</W><W>{}</W><W>is</W>" + cue + "<W>{}</W>")
+    )
+    with zipfile.ZipFile(root / "sfu/s.zip", "w") as archive:
+        archive.writestr("corpus/PANS/no1done.xml", f"<DOCUMENT>{review}</DOCUMENT>")
+
+    def public_files(folder):
+        paths = sorted((root / folder).iterdir())
+        return [download.PublicFile(folder, path.name, sha256_of(path), "") for path in paths]
+
+    source = replace(augmented.AMAZON, train=80, dev=10, test=10)
+    monkeypatch.setenv("MIGHTNOT_DATA", str(root))
+    monkeypatch.setattr(download, "public_files", public_files)
+    monkeypatch.setitem(preparing.CORPORA, "sfu-amazon", partial(augmented.build_augmented, source))
+    monkeypatch.setattr(mixed, "AMAZON", source)
+    monkeypatch.setattr(mixed, "BIOSCOPE_DEV_ROWS", 4)
+    monkeypatch.setattr(mixed, "DEV_ROWS_PER_SOURCE", 0)
+    monkeypatch.setattr(written, "write_rows", lambda seed: [])
+
+
+def keys(rows):
+    return [text_key(row.text) for row in rows]
+
+
+def test_sfu_amazon_has_distinct_rows_weak_labels_and_full_counts(tmp_path):
+    info = prepare("sfu-amazon", tmp_path / "c")
+    splits = load_corpus(tmp_path / "c").splits
+    rows = list(itertools.chain(*splits.values()))
+    assert [len(split) for split in splits.values()] == [126 + 80, 27 + 10, 27 + 10]
+    assert len(set(keys(rows))) == len({row.id for row in rows}) == len(rows)
+    assert all(row.labels["negated"] == (" not " in row.text) for row in rows)
+    assert all(row.gold == (row.source == "sfu") for row in rows)
+    assert info["counts"] == {
+        "sfu": {"read": 360, "kept": 180, "too_short": 180},
+        "amazon": {"read": 181, "kept": 100, "duplicate": 60, "not_sampled": 20, "too_long": 1},
+    }
+    _, scores, statistics, _ = summary_tables(info)
+    assert scores.rows[1] == ["negation", "test", "1.000 (0.946)", "1.000 (0.880)", "1.000 (0.909)"]
+    assert statistics.rows[0][:2] == ["train", "206 (109,889)"]
+
+
+def test_the_seed_decides_the_split(tmp_path):
+    first, again, other = (
+        prepare("sfu-amazon", tmp_path / name, seed=seed) for name, seed in zip("abc", [1, 1, 2], strict=True)
+    )
+    assert first == again
+    assert first["hashes"] != other["hashes"]
+
+
+def test_a_corpus_is_never_replaced_unasked(tmp_path):
+    out = tmp_path / "c"
+    info = prepare("sfu-amazon", out)
+    inode = (out / "train.jsonl").stat().st_ino
+    assert prepare("sfu-amazon", out) == info
+    assert (out / "train.jsonl").stat().st_ino == inode
+    with pytest.raises(InputError, match="with seed 0"):
+        prepare("sfu-amazon", out, seed=1)
+    (out / "dev.jsonl").write_text('{"text": "Mine."}\n')
+    with pytest.raises(InputError, match="was changed"):
+        prepare("sfu-amazon", out)
+    (out / "corpus.json").unlink()
+    with pytest.raises(InputError, match="already holds corpus files"):
+        prepare("sfu-amazon", out)
+    assert prepare("sfu-amazon", out, overwrite=True) == info
+
+
+def test_a_run_that_was_cut_off_is_done_again(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(preparing, "save_corpus", interrupt)
+        prepare("sfu-amazon", tmp_path / "c")
+    assert prepare("sfu-amazon", tmp_path / "c")["name"] == "sfu-amazon"
+    assert len(list((tmp_path / "c").iterdir())) == 5
+
+
+def test_a_wrong_name_or_folder_is_refused(tmp_path):
+    with pytest.raises(InputError, match="sfu-amazon, sfu-yelp, mixed"):
+        prepare("amazon", tmp_path)
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="cannot make the folder"):
+        prepare("sfu-amazon", tmp_path / "file")
+
+
+def test_mixed_trains_on_nothing_that_is_scored(tmp_path, monkeypatch):
+    prepare("sfu-amazon", tmp_path / "paper")
+    paper = load_corpus(tmp_path / "paper").splits
+    scored = paper["dev"] + paper["test"]
+
+    def add_pairs(rows, *, flipped_share, **_):
+        is_train = len(rows) > 100
+        assert flipped_share > 0 or not is_train
+        return [*rows, Row("flip", scored[-1].text, {}, "amazon", False)] if is_train else rows
+
+    monkeypatch.setattr(pairs, "add_pairs", add_pairs)
+    info = prepare("mixed", tmp_path / "mixed")
+    splits = load_corpus(tmp_path / "mixed").splits
+    train = splits["train"]
+    assert splits["test"] == [row for row in paper["test"] if row.gold]
+    assert info["statistics"]["train"]["sources"] == {
+        "amazon": 81,
+        "bioscope": 19 - info["statistics"]["dev"]["sources"]["bioscope"],
+        "cdsco": 1,
+        "negex": 1,
+        "sfu": 126,
+        "sfu-long": 126,
+        "yelp": 2,
+    }
+    assert not {key.removesuffix(" and so") for key in keys(train)} & {
+        *keys(scored),
+        "lid binds .",
+        "no itch .",
+    }
+    assert not any("_num_" in row.text for row in train)
+    assert info["counts"]["paired train"]["reserved"] == 1
+    assert all(2 * counts["read"] == sum(counts.values()) for counts in info["counts"].values())
