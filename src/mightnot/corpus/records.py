@@ -13,7 +13,8 @@ DEFAULT_SOURCE = "user"
 def record_from_row(row: Row) -> dict[str, Any]:
     if clash := RESERVED_FIELDS.intersection(row.labels):
         raise InputError(f"{min(clash)!r} cannot name a label, since every row has that field; rename it")
-    record = {"id": row.id, "text": row.text, **row.labels, "source": row.source, "gold": row.gold}
+    record: dict[str, Any] = {"id": row.id, "text": row.text, **row.labels}
+    record |= {"source": row.source, "gold": row.gold}
     if row.cues is not None:
         record["cues"] = [
             {"factor": cue.factor, "start": cue.start, "end": cue.end, "text": cue.text} for cue in row.cues

@@ -65,7 +65,7 @@ def gather(seed: int) -> Draft:
     mix.splits["train"] += [harmonise(row, mend_omissions=True) for row in mix.admitted(statements["train"])]
     # The training statements were counted a second time as they joined the mix.
     mix.counts[sfu.SOURCE].update(statement_counts)
-    mix.counts[sfu.SOURCE].subtract(read=len(statements["train"]), kept=len(statements["train"]))
+    mix.counts[sfu.SOURCE].subtract(dict.fromkeys(("read", "kept"), len(statements["train"])))
 
     _add_whole_sentences(mix, sentences, held_out)
     _add_abstracts(mix)
@@ -104,7 +104,8 @@ class _Mix:
 
 def _add_whole_sentences(mix: _Mix, sentences: list[sfu.Sentence], held_out: set[str]) -> None:
     trained = {text_key(row.text) for row in mix.splits["train"]}
-    overlapping, unseen = [], []
+    overlapping: list[Row] = []
+    unseen: list[Row] = []
     for sentence in sentences:
         keys = {text_key(row.text) for row in sentence.statement_rows()}
         if keys & held_out:
