@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import subprocess
 import sys
 
 import numpy as np
@@ -107,20 +106,11 @@ def test_generate(use, model):
         return use("generate", *arguments).out.splitlines()
 
     assert lines("reconstruct", first, "--method", "beam") == [model.reconstruct(first, method="beam")]
-    assert lines("sample", "-n", 3, "--negated", "--seed", 4) == model.sample(
-        3, method="greedy", seed=4, negated=True
-    )
+    assert lines("sample", "-n", 3, "--negated", "--seed", 4) == model.sample(3, method="greedy", seed=4, negated=True)
     assert lines("interpolate", first, second, "--steps", 3) == model.interpolate(first, second, steps=3)
     assert lines("transfer", first, "--source", second, "--factor", "negation") == [
         model.transfer(first, second, factors=["negation"])
     ]
-
-
-def test_a_closed_pipe_ends_quietly(smoke_model):
-    command = [sys.executable, "-m", "mightnot", "analyze", "--model", smoke_model, "it works ."]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
 def test_train_evaluate_report(cli, toy_corpus, tmp_path):

@@ -38,9 +38,7 @@ def test_cues_are_listed_in_a_pipe():
 def test_cues_are_coloured_in_a_terminal(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("TERM", "xterm")
-    assert shown(Terminal())[1].endswith(
-        "It \x1b[33m\x1b[1mmight\x1b[0m \x1b[31m\x1b[1mnot\x1b[0m\\x1b[2J work."
-    )
+    assert shown(Terminal())[1].endswith("It \x1b[33m\x1b[1mmight\x1b[0m \x1b[31m\x1b[1mnot\x1b[0m\\x1b[2J work.")
 
 
 def test_a_refusal_keeps_its_line_and_gives_its_reason_apart(capsys):

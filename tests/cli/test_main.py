@@ -77,3 +77,22 @@ def test_a_missing_extra_gives_its_install_command(toy_corpus, tmp_path):
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert '".[train]"' in done.stderr
+
+
+# Stands in for the model, whose start-up is slow and beside the point.
+WITH_AN_ECHOING_MODEL = """
+from types import SimpleNamespace as Stub
+from mightnot.cli import main, options
+echo = lambda texts: [Stub(to_dict=lambda text=text: {"text": text}) for text in texts]
+options.load_model = lambda source: Stub(factors=(), analyze=echo)
+main()
+"""
+
+
+def test_a_closed_pipe_ends_quietly(tmp_path):
+    (source := tmp_path / "rows.txt").write_text("It works.\n" * 50_000)
+    command = [sys.executable, "-c", WITH_AN_ECHOING_MODEL, "analyze", "-i", source, "-o", "-"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b'{"text": "It works."}\n'
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -96,9 +96,7 @@ def test_standard_input_may_be_packed(monkeypatch):
 
 def test_a_workbook_reads_as_it_is_shown(read):
     day = datetime.date(2024, 3, 1)
-    content = workbook(
-        About=[["Our export"]], Data=[["Reviews"], ["ID", "Text ", "day"], [7, "It broke.", day]]
-    )
+    content = workbook(About=[["Our export"]], Data=[["Reviews"], ["ID", "Text ", "day"], [7, "It broke.", day]])
     with pytest.warns(UserWarning) as caught:
         (record,) = read("book.xlsx", content)
     assert "reading only 'Data'" in str(caught[0].message)

@@ -70,9 +70,7 @@ def test_a_result_replaces_a_column_only_when_asked():
 
 def test_a_column_called_text_survives_when_another_is_read():
     with pytest.warns(UserWarning, match="mightnot_text"):
-        merged = Merger(["title"], ["text"], overwrite=False).merge(
-            {"title": "a", "text": "b"}, {"text": "a"}
-        )
+        merged = Merger(["title"], ["text"], overwrite=False).merge({"title": "a", "text": "b"}, {"text": "a"})
     assert merged == {"title": "a", "text": "b", "mightnot_text": "a"}
 
 

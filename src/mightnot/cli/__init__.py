@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that --help answers at once."""
 
+import errno
 import io
 import os
 import signal
@@ -65,12 +66,12 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def _explain(error: OSError) -> str:
-    import errno
-
     cure = "check the path and try again"
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         cure = "free some space or write elsewhere, then run the command again"
     elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         cure = "change its permissions, close any program that holds it, or choose another path"
+    elif error.errno in (errno.EEXIST, errno.ENOTDIR):
+        cure = "a file stands where a folder is needed, so choose another path"
     place = f"{error.filename}: " if error.filename else ""
     return f"{place}{error.strerror or error}; {cure}"

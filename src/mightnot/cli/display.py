@@ -33,9 +33,7 @@ def _shown(value: Any) -> str:
 def analysis_table(factors: Sequence["Factor"], results: Results, stream: TextIO) -> None:
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     colours = {factor.name: _COLOURS[index % len(_COLOURS)] for index, factor in enumerate(factors)}
-    widths = [
-        max(len(factor.field), *(len(_shown(known)) + 5 for known in factor.classes)) for factor in factors
-    ]
+    widths = [max(len(factor.field), *(len(_shown(known)) + 5 for known in factor.classes)) for factor in factors]
     for index, (_, result) in enumerate(results):
         if not index:
             _line(stream, [*(factor.field for factor in factors), "text"], widths)

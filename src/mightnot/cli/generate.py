@@ -85,9 +85,7 @@ def interpolate(
 def transfer(
     source: Annotated[str, Option(metavar="TEXT", help="The text that gives the factors.")],
     texts: shared.Texts = None,
-    factor: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A factor to take; by default all.")
-    ] = None,
+    factor: Annotated[list[str] | None, Option(metavar="NAME", help="A factor to take; by default all.")] = None,
     model: shared.ModelSource = None,
     method: Method = "greedy",
     seed: shared.Seed = 0,
@@ -116,9 +114,7 @@ def _destination(format: str | None, output: Path | None, typed: bool) -> "Desti
     return Destination.choose(format, output, {"text": output_text}, typed)
 
 
-def _write_each(
-    table: Table, decode: Callable[[list[str]], Iterable[str]], destination: "Destination"
-) -> None:
+def _write_each(table: Table, decode: Callable[[list[str]], Iterable[str]], destination: "Destination") -> None:
     from mightnot.cli.streams import results_of
 
     def compute(chunk: list[str]) -> list[Fields]:

@@ -42,9 +42,7 @@ def train(
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a recipe key. May be repeated.")
     ] = None,
-    device: Annotated[
-        str | None, Option(metavar="NAME", help="cpu, cuda or mps; by default the best.")
-    ] = None,
+    device: Annotated[str | None, Option(metavar="NAME", help="cpu, cuda or mps; by default the best.")] = None,
     threads: Annotated[int | None, Option(min=1, metavar="N", help="CPU threads to use.")] = None,
     overwrite: shared.Overwrite = False,
 ) -> None:

@@ -32,9 +32,7 @@ Results = Iterable[tuple[Record, Fields]]
 Display = Callable[[Results, TextIO], None]
 
 
-def open_input(
-    texts: list[str] | None, file: str | None, options: ReadOptions
-) -> AbstractContextManager[Table]:
+def open_input(texts: list[str] | None, file: str | None, options: ReadOptions) -> AbstractContextManager[Table]:
     if texts and file is not None:
         raise InputError("got both TEXT and --input; give only one")
     if file is None and not texts and (sys.stdin is None or sys.stdin.isatty()):
@@ -98,6 +96,7 @@ class Destination:
     ) -> "Destination":
         """Texts that were `typed`, and terminals, get a format for people; the rest get records."""
         for_people = next(iter(displays))
+        path = None if str(path) == "-" else path
         if format is None and path is not None:
             suffix = path.suffix.lower()
             if suffix in (".gz", ".parquet", ".xls", ".npz"):

@@ -65,9 +65,7 @@ def rewrite(
     from mightnot.cli import display, streams
 
     if not (wanted := shared.wanted_states(negated, affirmed, uncertain, certain, to)):
-        raise InputError(
-            "no target state is given; add --negated, --affirmed, --uncertain, --certain or --to"
-        )
+        raise InputError("no target state is given; add --negated, --affirmed, --uncertain, --certain or --to")
     displays: dict[str, streams.Display] = {"text": display.rewrite_text, "table": display.rewrite_table}
     destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
     reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)

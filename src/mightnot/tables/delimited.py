@@ -22,9 +22,7 @@ class Dialect:
     padded: bool = False
 
 
-def split_rows(
-    lines: Iterable[Line], dialect: Dialect, name: str, lenient: bool = False
-) -> Iterator[GridRow]:
+def split_rows(lines: Iterable[Line], dialect: Dialect, name: str, lenient: bool = False) -> Iterator[GridRow]:
     """Each row that is not blank, with the number of its first line."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     source = iter(lines)
@@ -43,9 +41,7 @@ def split_rows(
     # A line break cannot occur inside a line, so it stands for "no delimiter" in `split`.
     separator = dialect.delimiter or "\n"
     while True:
-        reader = csv.reader(
-            feed(), delimiter=dialect.delimiter or "\x1f", skipinitialspace=dialect.padded, strict=True
-        )
+        reader = csv.reader(feed(), delimiter=dialect.delimiter or "\x1f", skipinitialspace=dialect.padded, strict=True)
         try:
             for cells in reader:
                 if width(cells) or (dialect.delimiter is None and '"' in taken[0][1]):

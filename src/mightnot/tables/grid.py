@@ -68,9 +68,7 @@ def header_index(sample: Sequence[GridRow], options: ReadOptions) -> int:
         return named
     counts = Counter(width(cells) for _, cells in sample)
     usual = max(counts, key=lambda size: (counts[size], size))
-    return next(
-        index for index, (_, cells) in enumerate(sample) if width(cells) >= min(usual, 2 + usual // 2)
-    )
+    return next(index for index, (_, cells) in enumerate(sample) if width(cells) >= min(usual, 2 + usual // 2))
 
 
 def parse_grid(rows: Iterator[GridRow], options: ReadOptions, name: str, unit: str) -> Parsed:
@@ -121,9 +119,7 @@ def _column_names(header: Cells, sample: Sequence[GridRow], name: str) -> dict[i
     return names
 
 
-def _fields(
-    rows: Iterator[GridRow], names: dict[int, str], name: str, unit: str
-) -> Iterator[tuple[int, Fields]]:
+def _fields(rows: Iterator[GridRow], names: dict[int, str], name: str, unit: str) -> Iterator[tuple[int, Fields]]:
     needed = max(names, default=-1) + 1
     warned = False
     for number, cells in rows:

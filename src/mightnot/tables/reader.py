@@ -76,9 +76,7 @@ def _parse(stream: IO[bytes], suffix: str, options: ReadOptions, name: str, stac
     if head.startswith(b"%PDF-"):
         raise InputError(f"{name} is a PDF; save its text as a plain text file")
     is_workbook = head.startswith(b"PK\x03\x04") or options.format == "xlsx"
-    if not (
-        is_workbook or head.startswith(b"PAR1\x15") or options.format == "parquet" or suffix == ".parquet"
-    ):
+    if not (is_workbook or head.startswith(b"PAR1\x15") or options.format == "parquet" or suffix == ".parquet"):
         return _parse_text(decode(content, head, name, options.encoding), suffix, options, name)
     # These two formats keep their index at the end, and pipes and gzip cannot seek.
     file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
