@@ -242,6 +242,9 @@ def _replace_auxiliary(draft: Draft, index: int, modal: str, rest: str) -> None:
     if draft.form(index + 1) in NOT:
         draft.delete(index + 1)
         negator = "not"
+    elif rest and draft.form(index + 1) in ("also", "always", "still", "never", "already"):
+        draft.insert_after(index + 1, rest)
+        rest = ""
     draft.replace(index, " ".join(part for part in (modal, negator, rest) if part))
 
 

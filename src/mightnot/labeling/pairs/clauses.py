@@ -102,7 +102,7 @@ def fused_copula(parse: Parse) -> Token | None:
 
 
 def is_question(parse: Parse) -> bool:
-    return any(token.form == "?" for token in parse.tokens[-3:])
+    return any(token.form == "?" for token in parse.tokens[-3:]) or ('?"' in parse.text and parse.text.startswith('"'))
 
 
 def has_finite_verb(parse: Parse) -> bool:

@@ -213,7 +213,7 @@ def _remove_modal(modal: Token) -> dict[int, str] | None:
         if verb.form in _OPINIONS and (personal or subject is None):
             return {modal.i: "DROP_MODAL:present"}
         is_past = any(word.tag == "VBD" or word.form == "wish" for word in modal.sentence)
-        return None if is_past or verb.form in ("like", "love", "think", "prefer") else will
+        return None if is_past or head.dep == "relcl" or verb.form in ("like", "love", "think", "prefer") else will
     if form == "should":
         return will if verb.form in _PREDICTIONS and not personal else None
     describes = verb.form == "be" and verb is head and not any(w.tag in ("JJR", "RBR") for w in head.subtree())

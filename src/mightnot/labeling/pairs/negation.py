@@ -25,6 +25,9 @@ _ALREADY_LIMITING = word_set("only barely hardly rarely seldom scarcely")
 _IDIOMS = word_set(
     "not_to_mention n't_wait not_wait never_mind nothing_but none_the nowhere_near no_wonder without_doubt"
 )
+_QUANTITIES = word_set(
+    "many several few little much enough lots plenty tons loads numerous something someone somebody one"
+)
 _COMPARATIVES = ("JJR", "RBR")
 
 
@@ -50,6 +53,8 @@ def negate_clause(clause: Clause, parse: Parse) -> Outcome:
     neighbour = finite.near(1 if clause.has_auxiliary else -1)
     if neighbour.form in _ALREADY_LIMITING or finite.near(1).form in (*NEGATORS, "yet"):
         return "no_wording"
+    if _states_bare_existence(clause):
+        return {finite.i: "AFTER:no"}
     if clause.has_auxiliary:
         tags = {finite.i: "NOT"}
     else:
@@ -87,6 +92,14 @@ def _inside_frame(clause: Clause, parse: Parse) -> Clause:
         return clause
     inner = [clause_of(claim, parse) for claim in head.kids("ccomp")]
     return inner[0] if inner and inner[0] else clause
+
+
+def _states_bare_existence(clause: Clause) -> bool:
+    """As in "there is evidence", which takes "no" better than "not"."""
+    opener = clause.finite.near(1)
+    is_bare = opener.tag in ("NN", "NNS", "JJ") and opener.form not in _QUANTITIES
+    nouns = [noun for noun in clause.head.kids("attr") if noun.subtree()[0] is opener]
+    return clause.finite is clause.head and clause.finite.near(-1).form == "there" and is_bare and bool(nouns)
 
 
 def _negate_question(clause: Clause, parse: Parse) -> Outcome:
@@ -144,6 +157,8 @@ def _remove_not(cue: Token) -> dict[int, str] | None:
     is_contrast = cue.form == "not" and host.form in (",", "but", "and") and cue.head.tag[:2] != "VB"
     is_tag_question = cue.near(-2).form == "," and cue.near(2).form == "?"
     if host.form in ("or", "if", "why", "ai", "need", "dare") or is_tag_question:
+        return None
+    if cue.i == 0 and following.form == "sure":
         return None
     if (following.form, cue.near(2).form) == ("help", "but") or following.form == "until":
         return None

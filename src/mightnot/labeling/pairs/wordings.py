@@ -27,7 +27,7 @@ def reworded(parse: Parse, edit: Edit, formal: bool, random: Random) -> str | No
     negates_clause = clause is not None and tags.get(clause.finite.i, "").startswith(("NOT", "DO_NOT"))
     ending = ""
     if clause and negates_clause and clause.mood == "statement":
-        if random.random() < 0.4 and (others := _other_negations(clause)):
+        if random.random() < 0.3 and (others := _other_negations(clause)):
             tags = random.choice(others)
         elif random.random() < 0.25 and len(parse.tokens) < 9 and not formal:
             ending = _polarity_ending(clause, random)
