@@ -1,0 +1,33 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mightnot.schema.rows import Row
+from mightnot.training.sampler import MixingSampler
+
+
+def make_rows(gold, weak):
+    return [Row(str(index), "text", {}, "toy", index < gold) for index in range(gold + weak)]
+
+
+@given(st.integers(1, 30), st.integers(1, 60), st.integers(1, 3), st.integers(0, 5))
+def test_each_batch_has_the_ratio_and_an_epoch_has_every_weak_row(gold, weak, quarters, seed):
+    sampler = MixingSampler(make_rows(gold, weak), 8, quarters / 4, seed)
+    batches = [sampler.batch(step) for step in range(sampler.steps_per_epoch)]
+    assert {(len(batch), sum(row.gold for row in batch)) for batch in batches} == {(8, 2 * quarters)}
+    assert len({row.id for batch in batches for row in batch if not row.gold}) == weak
+    assert sampler.batch(0) == batches[0]
+
+
+def test_the_papers_epoch():
+    assert 20 * MixingSampler(make_rows(10, 100_000), 128, 0.5, 0).steps_per_epoch == 31_260
+
+
+def test_a_corpus_of_one_kind_fills_the_batch():
+    assert [len(MixingSampler(make_rows(*counts), 4, 0.5, 0).batch(3)) for counts in ((5, 0), (0, 5))] == [4, 4]
+
+
+def test_a_group_stays_together():
+    rows = [Row(str(index), "text", {}, "toy", False, group=f"g{index % 5}") for index in range(10)]
+    groups = [row.group for row in MixingSampler(rows, 3, 0.5, 0).batch(0)]
+    assert len(groups) == 6
+    assert groups[::2] == groups[1::2]
