@@ -54,16 +54,12 @@ class Oracle:
         return Posterior({**factors, "content": parts[:, :3].astype(float)})
 
     def classify(self, latents):
-        closeness = {
-            name: np.exp(-((latents[name][:, None] - at) ** 2).sum(2)) for name, at in CENTRES.items()
-        }
+        closeness = {name: np.exp(-((latents[name][:, None] - at) ** 2).sum(2)) for name, at in CENTRES.items()}
         return {name: values / values.sum(axis=1, keepdims=True) for name, values in closeness.items()}
 
     def decode(self, latents, method="greedy", seed=0):
         classes = [shares.argmax(axis=1) for shares in self.classify(latents).values()]
-        return [
-            sentence(*parts) for parts in np.column_stack([latents["content"].round().astype(int), *classes])
-        ]
+        return [sentence(*parts) for parts in np.column_stack([latents["content"].round().astype(int), *classes])]
 
 
 @pytest.fixture(scope="session")

@@ -44,7 +44,5 @@ def test_surprisal_equals_the_networks_own_loss(tiny_language_model):
     tallies = language_model.sentence_tallies([["the"] * 70, [], ["the", "<unk>", "never", "."]])
     assert tallies[:, 1].tolist() == [70, 0, 3]
     assert tallies[2, 0] == pytest.approx(expected, rel=1e-5)
-    assert language_model.document_tallies([["the"], ["never", "."]])[0] == pytest.approx(
-        [expected, 3], rel=1e-5
-    )
+    assert language_model.document_tallies([["the"], ["never", "."]])[0] == pytest.approx([expected, 3], rel=1e-5)
     assert language_model.document_tallies([["the"] * 20] * 2)[:, 1].tolist() == [31, 9]

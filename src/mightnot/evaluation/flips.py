@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +61,8 @@ def flip(study: Study, factor: Factor, target: int, rows: np.ndarray, latents: L
 def _rewrite(study: Study, factor: Factor, target: int, rows: np.ndarray, inputs: list[str]) -> Flips:
     # Rewriting has no randomness, so both protocols share its answers.
     if fresh := [text for text in inputs if (factor.name, target, text) not in study.rewrites]:
-        answers = study.model.rewrite(fresh, **{factor.field: factor.classes[target]})
+        state: dict[str, Any] = {factor.field: factor.classes[target]}
+        answers = study.model.rewrite(fresh, **state)
         for text, answer in zip(fresh, answers, strict=True):
             study.rewrites[factor.name, target, text] = answer
     records = [study.rewrites[factor.name, target, text] for text in inputs]

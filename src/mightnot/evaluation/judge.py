@@ -39,7 +39,7 @@ class Judge:
         self.fitted_on = {"rows": len(picked), "gold": int(gold[picked].sum())}
         self._pipeline: Pipeline = make_pipeline(
             CountVectorizer(analyzer=_features, binary=True), OneVsRestClassifier(_sparse_regression())
-        ).fit([rows[index].text for index in picked], labels[picked])
+        ).fit([rows[index].text for index in picked.tolist()], labels[picked])
 
     def predict(self, texts: Sequence[str]) -> NDArray[np.int64]:
         """Each text's index in `factor.classes`."""

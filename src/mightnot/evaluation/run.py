@@ -69,8 +69,6 @@ def evaluate(
         study.note("This is a quick evaluation: its figures are for tuning, not for quoting.")
     language_model = _language_model(study, False if quick else perplexity)
     _note_limits(study)
-    # Encoded whole before any measure asks for a part of it.
-    study.encoded(split, len(study.corpus.splits[split]))
 
     figures, quoted = {}, {}
     for name, protocol in PROTOCOLS.items():

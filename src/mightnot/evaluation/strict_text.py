@@ -75,9 +75,7 @@ def _reconstruction(study: Study, language_model: LanguageModel | None, by_group
     return texts[study.split]
 
 
-def _consistency(
-    study: Study, judges: dict[str, Judge], reconstructions: list[str], by_group: Section
-) -> None:
+def _consistency(study: Study, judges: dict[str, Judge], reconstructions: list[str], by_group: Section) -> None:
     scored, passes = study.scored, {}
     if study.model.supervised:
         passes["first"] = study.classify(scored.posterior.mean)

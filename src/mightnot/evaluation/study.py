@@ -87,9 +87,9 @@ class Study:
         return self.encoded(self.split, len(self.corpus.splits[self.split]))
 
     def encoded(self, split: str, rows: int) -> Encoded:
-        """At least the first `rows` of the shuffled split, or all that it has."""
+        """At least the first `rows` of the shuffled split. The scored split is always encoded whole."""
         source = self.corpus.splits[split]
-        rows = min(rows, len(source))
+        rows = len(source) if split == self.split else min(rows, len(source))
         if split not in self._encoded or len(self._encoded[split]) < rows:
             self.progress(f"encoding {rows:,} {split} rows")
             order = self.rng(f"order {split}").permutation(len(source))[:rows]

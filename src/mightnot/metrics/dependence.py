@@ -31,9 +31,7 @@ def correlation(left: ArrayLike, right: ArrayLike) -> Correlation:
     return Correlation(float(pairs.mean()), float(pairs.std()), float(sizes.mean()), float(sizes.max()))
 
 
-def r_squared(
-    latent: ArrayLike, target: ArrayLike, held_out: tuple[ArrayLike, ArrayLike] | None = None
-) -> float:
+def r_squared(latent: ArrayLike, target: ArrayLike, held_out: tuple[ArrayLike, ArrayLike] | None = None) -> float:
     """R² of least squares from `latent` to `target`: in sample, or on a `held_out` (latent, target).
 
     NaN where the scored target is constant, as there is then nothing to explain.

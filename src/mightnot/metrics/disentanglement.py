@@ -54,9 +54,7 @@ def sap(latent: ArrayLike, factors: Sequence[ArrayLike], *, seed: int = 0) -> fl
     leads = []
     for classes in labels:
         scored = _held_out_third(classes, seed)
-        cuts = DecisionTreeClassifier(
-            max_leaf_nodes=int(classes.max()) + 1, class_weight="balanced", random_state=seed
-        )
+        cuts = DecisionTreeClassifier(max_leaf_nodes=int(classes.max()) + 1, class_weight="balanced", random_state=seed)
         accuracies = []
         for column in values.T[:, :, None]:
             predictions = cuts.fit(column[~scored], classes[~scored]).predict(column[scored])
@@ -69,9 +67,7 @@ def sap(latent: ArrayLike, factors: Sequence[ArrayLike], *, seed: int = 0) -> fl
 def _checked(latent: ArrayLike, factors: Sequence[ArrayLike]) -> tuple[Floats, list[NDArray[np.intp]]]:
     values = as_latent(latent)
     if values.shape[1] < 2 or len(factors) == 0:
-        raise InputError(
-            "there is nothing to compare; pass two or more dimensions and a list of label arrays"
-        )
+        raise InputError("there is nothing to compare; pass two or more dimensions and a list of label arrays")
     return values, [class_indices(labels, len(values)) for labels in factors]
 
 

@@ -59,9 +59,7 @@ def mutual_information(latent: ArrayLike, labels: ArrayLike, *, neighbors: int =
     return np.maximum(0, shared - np.array(crowding))
 
 
-def mig(
-    latents: Mapping[str, ArrayLike], labels: ArrayLike, own: str, *, debias: bool = False, seed: int = 0
-) -> Gap:
+def mig(latents: Mapping[str, ArrayLike], labels: ArrayLike, own: str, *, debias: bool = False, seed: int = 0) -> Gap:
     """The mutual information gap of the factor that `latents[own]` should hold.
 
     A latent's MI is the sum over its dimensions. Clipping biases that sum upward in wide latents;

@@ -65,9 +65,7 @@ def gap_picture(runs: Sequence[Run], protocol: str) -> Picture | None:
             if values := run.get(protocol, "mig", name, "values"):
                 box = {"facecolor": "#cfe4f3"}
                 sideways = {"orientation": "horizontal"}
-                axes.boxplot(
-                    values, positions=[place], widths=0.6, patch_artist=True, boxprops=box, **sideways
-                )
+                axes.boxplot(values, positions=[place], widths=0.6, patch_artist=True, boxprops=box, **sideways)
         axes.set_yticks(range(len(runs)), [run.label for run in runs])
         axes.set(title=name, xlabel="signed MIG over resamples", ylim=(len(runs) - 0.5, -0.5))
         axes.grid(axis="x", alpha=0.3)
@@ -78,9 +76,7 @@ def gap_picture(runs: Sequence[Run], protocol: str) -> Picture | None:
 def training_picture(runs: Sequence[Run]) -> Picture | None:
     histories = [run.get("training", "history") or [] for run in runs]
     logged = [entry for history in histories for entry in history]
-    names = dict.fromkeys(
-        name for part in ("train", "dev") for entry in logged for name in entry.get(part) or {}
-    )
+    names = dict.fromkeys(name for part in ("train", "dev") for entry in logged for name in entry.get(part) or {})
     if not names:
         return None
     figure, panels = _panels(len(names), size=(3, 2.1))
@@ -90,9 +86,7 @@ def training_picture(runs: Sequence[Run]) -> Picture | None:
             for part, style in (("train", ":"), ("dev", "-")):
                 points = [(entry["step"], dig(entry, part, name)) for entry in history]
                 if points := [point for point in points if point[1] is not None]:
-                    drawn = axes.plot(
-                        *zip(*points, strict=True), style, color=_colour(index), marker=".", ms=3
-                    )
+                    drawn = axes.plot(*zip(*points, strict=True), style, color=_colour(index), marker=".", ms=3)
                     lines[f"{run.label}, {part}"] = drawn[0]
         axes.set(title=name, xlabel="step")
         axes.locator_params(nbins=4)

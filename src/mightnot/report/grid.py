@@ -33,9 +33,7 @@ def cell_at(run: Run, path: KeyPath) -> Cell:
     interval = run.get(*parents, f"{key}_interval")
     return Cell(
         text="" if value is None else _format(key, value),
-        interval=" to ".join(_format(key, end) for end in interval)
-        if interval and None not in interval
-        else "",
+        interval=" to ".join(_format(key, end) for end in interval) if interval and None not in interval else "",
         published=dig({"paper": run.published}, *path) or "",
         flagged=value is not None and bool(run.get(*parents, "exceeds_entropy")) and key != "entropy",
     )

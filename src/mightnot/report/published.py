@@ -104,9 +104,7 @@ def published_figures(corpus: str, objectives: str) -> dict[str, Any]:
             entries = row.split("|")[OBJECTIVES.index(objectives)].split()
             for field, entry in zip(_FIELDS[measure], entries, strict=False):
                 if entry != "-":
-                    record[field] = (
-                        ("≈" if measure == "mig" else "") + ("0" if entry[0] == "." else "") + entry
-                    )
+                    record[field] = ("≈" if measure == "mig" else "") + ("0" if entry[0] == "." else "") + entry
     # Where a factor's own latent leads, as with INF, the paper's gap is the signed one too.
     if objectives != "ELBO":
         for record in figures.get("mig", {}).values():

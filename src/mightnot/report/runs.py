@@ -64,9 +64,7 @@ def _read(source: Source) -> Mapping[str, Any]:
     if isinstance(source, Mapping):
         results, origin = source, Path("results")
         if results.get("format_version", NEWEST_FORMAT) > NEWEST_FORMAT:
-            raise FormatError(
-                f"these results are newer than format version {NEWEST_FORMAT}; upgrade mightnot"
-            )
+            raise FormatError(f"these results are newer than format version {NEWEST_FORMAT}; upgrade mightnot")
     else:
         origin = Path(source) / "results.json" if Path(source).is_dir() else Path(source)
         results = read_versioned_json(origin, NEWEST_FORMAT)

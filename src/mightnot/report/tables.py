@@ -29,13 +29,14 @@ def overview(runs: Sequence[Run]) -> Table | None:
             rows[protocol, "Self-BLEU ↑", split] = (protocol, "reconstruction", split, "self_bleu")
         for (name, direction), path in record_rows(runs, (protocol, "flips"), 2).items():
             rows[protocol, "Flip success ↑", f"{name}: {direction}"] = (*path, "success")
+    # Text that has lost its whole meaning has lost its cue too, so success alone can mislead.
+    for (name, direction), path in record_rows(runs, ("strict", "flips"), 2).items():
+        rows["strict", "Flip success, the rest kept ↑", f"{name}: {direction}"] = (*path, "clean_success")
     return table_of(runs, "", "", ("Protocol", "Measure", "Of"), rows, {"": ""})
 
 
 def paper_tables(runs: Sequence[Run]) -> list[Table]:
-    def table(
-        title: str, caption: str, measure: str, headings: Sequence[str], columns: dict[str, str]
-    ) -> Table | None:
+    def table(title: str, caption: str, measure: str, headings: Sequence[str], columns: dict[str, str]) -> Table | None:
         rows = record_rows(runs, ("paper", measure), len(headings))
         return table_of(runs, title, caption, headings, rows, columns)
 
@@ -106,9 +107,7 @@ def strict_tables(runs: Sequence[Run], group: str | None = None) -> list[Table]:
     """The tables for all rows, or for the "gold" or "weak" ones."""
     section = ("strict", group) if group else ("strict",)
 
-    def table(
-        title: str, caption: str, measure: str, headings: Sequence[str], columns: dict[str, str]
-    ) -> Table | None:
+    def table(title: str, caption: str, measure: str, headings: Sequence[str], columns: dict[str, str]) -> Table | None:
         rows = record_rows(runs, (*section, measure), len(headings))
         return table_of(runs, title, caption, headings, rows, columns)
 
