@@ -4,8 +4,6 @@ Each row has one entry a model, in the order of OBJECTIVES and parted by "|"; "-
 Table 21 is left out, as it repeats the last column of Table 5.
 """
 
-# ruff: noqa: E501
-
 from typing import Any
 
 OBJECTIVES = ("ELBO", "INF", "INF+ADV", "INF+MIN", "INF+ADV+MIN")
