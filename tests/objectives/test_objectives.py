@@ -8,6 +8,7 @@ from mightnot.objectives.adversarial import entropy
 from mightnot.objectives.base import Forward, labelled_cross_entropy
 from mightnot.objectives.club import Club
 from mightnot.objectives.content import Invariance
+from mightnot.objectives.elbo import squared_correlations
 from mightnot.schema.factors import MISSING
 from mightnot.schema.recipe import Beta
 from mightnot.schema.rows import Row
@@ -85,6 +86,12 @@ def test_club_equals_the_mean_over_all_pairs():
     q = torch.distributions.Normal(club.mean(x), (club.logvar(x) / 2).exp())
     log_q = q.log_prob(y[:, None]).sum(2)
     torch.testing.assert_close(club(x, y), log_q.diag().mean() - log_q.mean())
+
+
+def test_squared_correlations_count_each_copy_of_a_dimension():
+    a, b = torch.tensor([1.0, 1, -1, -1]), torch.tensor([1.0, -1, 1, -1])
+    assert squared_correlations(torch.stack([a, b + 3], dim=1)).item() == pytest.approx(0)
+    assert squared_correlations(torch.stack([a, b, 5 - 2 * a], dim=1)).item() == pytest.approx(2)
 
 
 def test_binary_entropy_has_both_terms():

@@ -51,7 +51,7 @@ class Judge:
         labelled = np.flatnonzero(labels != MISSING)
         if not len(labelled):
             return None
-        predictions = self.predict([rows[index].text for index in labelled])
+        predictions = self.predict([rows[index].text for index in labelled.tolist()])
         return {"rows": len(labelled), **asdict(macro_scores(labels[labelled], predictions))}
 
 

@@ -66,7 +66,7 @@ def _compare(reader: Reader, left: str, right: str, a: Statement | None, b: Stat
     if not (a and b):
         return Comparison(left, right, None, None, None, None)
     x, y = a.mean[reader.columns[CONTENT]], b.mean[reader.columns[CONTENT]]
-    similarity = float(x @ y / max(np.linalg.norm(x) * np.linalg.norm(y), 1e-12))
+    similarity = float(x @ y) / max(float(np.linalg.norm(x) * np.linalg.norm(y)), 1e-12)
     polarity, certainty = (
         a.classes[name] == b.classes[name] if name in a.classes else None for name in (NEGATION.name, UNCERTAINTY.name)
     )

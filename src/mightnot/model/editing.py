@@ -74,7 +74,8 @@ class Editor:
     def _propose(self, attempts: list[_Attempt], name: str, variant: int) -> None:
         for attempt, logits in zip(attempts, self._logits(attempts, name, variant), strict=True):
             statement = attempt.statement
-            attempt.proposals, refusal = self.search.propose(statement.text, statement.words, logits)
+            others = [at for other in self.names if other != name for at in self.reader.cue_words(statement, other)]
+            attempt.proposals, refusal = self.search.propose(statement.text, statement.words, logits, others)
             if refusal and not attempt.reason:
                 attempt.reason = REFUSALS.get(refusal, refusal)
 

@@ -66,4 +66,6 @@ def _splice(text: str, spans: list[tuple[int, int]], outcomes: list[Outcome], ra
         if outcome.wordings:
             parts += [text[done:start], outcome.wordings[min(rank, len(outcome.wordings) - 1)]]
             done = end
-    return "".join([*parts, text[done:]])
+    spliced = "".join([*parts, text[done:]])
+    # A sentence with no apostrophe of its own takes the style of the text around it.
+    return spliced.replace("'", "’") if "’" in text and "'" not in text else spliced

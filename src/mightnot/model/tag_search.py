@@ -11,7 +11,8 @@ from mightnot.model.reader import softmax
 from mightnot.runtime.base import Floats
 from mightnot.schema.assets import Assets
 from mightnot.text.edits import KEEP, apply_tags, tag_fits
-from mightnot.text.words import Word
+from mightnot.text.pitfalls import reads_badly, suits_its_neighbours
+from mightnot.text.words import Word, model_form
 
 MIN_TAG_PROBABILITY = 0.03
 DOUBTFUL_WORDS = 5
@@ -24,32 +25,60 @@ class Proposal(NamedTuple):
     confidence: float
 
 
+def _family(tag: str) -> str:
+    """One family does one job in several forms, so the forms that grammar rules out pass on their probability."""
+    operation = tag.partition(":")[0]
+    if operation in ("SWAP", "DELETE", "REPLACE"):
+        return "REPLACE"
+    return tag.removesuffix(" a") if operation == "BEFORE" else operation
+
+
 class TagSearch:
     def __init__(self, assets: Assets, min_confidence: float) -> None:
         self.tags, self.refusals = assets.tags, assets.refusals
         self.min_confidence = min_confidence
+        families: dict[str, list[tuple[int, str]]] = {}
+        for place, tag in enumerate(self.tags[1:], start=1):
+            families.setdefault(_family(tag), []).append((place, tag))
+        self._families = list(families.values())
+        self._membership = np.array([[_family(tag) == name for name in families] for tag in self.tags], np.float32)
+        self._erasing = [index for index, tag in enumerate(self.tags) if tag in ("SWAP", "DELETE")]
 
-    def propose(self, text: str, words: Sequence[Word], logits: Floats) -> tuple[list[Proposal], str | None]:
-        """The texts worth checking, best first, or the key of a reason to refuse."""
+    def propose(
+        self, text: str, words: Sequence[Word], logits: Floats, spared: Sequence[int] = ()
+    ) -> tuple[list[Proposal], str | None]:
+        """The texts worth checking, best first, or the key of a reason to refuse. `spared` words must survive."""
+        probabilities = softmax(logits[:, : len(self.tags)])
+        for index in spared:
+            probabilities[index, 0] += probabilities[index, self._erasing].sum()
+            probabilities[index, self._erasing] = 0
         outcome = softmax(logits[:, len(self.tags) :].max(axis=0))
         refusal = self.refusals[int(outcome[1:].argmax())] if outcome[0] < 0.5 else None
         proposals: list[Proposal] = []
-        for probability, tags in self._tag_sets(words, softmax(logits[:, : len(self.tags)])):
+        for probability, tags in self._tag_sets(words, probabilities):
             confidence = probability * float(outcome[0])
             if confidence < self.min_confidence or len(proposals) == PROPOSALS:
                 break
-            edited = apply_tags(text, words, tags)
-            if edited and edited != text and all(edited != earlier.text for earlier in proposals):
+            edited = apply_tags(text, words, tags) or text
+            if edited not in (text, *(earlier.text for earlier in proposals)) and not reads_badly(words, edited):
                 proposals.append(Proposal(edited, confidence))
         return ([] if refusal else proposals), refusal
 
     def _tag_sets(self, words: Sequence[Word], probabilities: Floats) -> list[tuple[float, dict[int, str]]]:
         """Every way to tag the words that may change, with its probability, the likeliest first."""
         options: dict[int, list[tuple[float, str]]] = {}
-        for index, tag in np.argwhere(probabilities[:, 1:] > MIN_TAG_PROBABILITY).tolist():
-            if tag_fits(self.tags[tag + 1], words, index):
-                keep = options.setdefault(index, [(float(probabilities[index, 0]), KEEP)])
-                keep.append((float(probabilities[index, tag + 1]), self.tags[tag + 1]))
+        forms = [model_form(word.text) for word in words]
+        masses = probabilities @ self._membership
+        for index, family in np.argwhere(masses > MIN_TAG_PROBABILITY).tolist():
+            allowed = [
+                (float(probabilities[index, place]) + 1e-9, tag)
+                for place, tag in self._families[family]
+                if tag_fits(tag, words, index) and suits_its_neighbours(tag, forms, index)
+            ]
+            scale = float(masses[index, family]) / (sum(p for p, _ in allowed) or 1)
+            if allowed:
+                options.setdefault(index, [(float(probabilities[index, 0]), KEEP)])
+                options[index] += [(p * scale, tag) for p, tag in allowed]
         # Beyond a few words in doubt, the surest take their best tag, which bounds the search.
         by_doubt = sorted(options, key=lambda index: max(options[index]))
         choices = [

@@ -68,7 +68,7 @@ def pack_pieces(sentences: Sequence[Pieces], device: torch.device) -> PackedPiec
     lanes = np.zeros((3, len(filled) * width), dtype=np.int64)
     lanes[2] = -1
     rows, positions = real.nonzero()
-    lanes[:, grid[real]] = [[piece for pieces in sentences for piece in pieces.ids], positions, rows]
+    lanes[:, grid[real]] = np.stack([np.concatenate([pieces.ids for pieces in sentences]), positions, rows])
     words = [start + place for start, pieces in zip(starts, sentences, strict=True) for place in pieces.word_starts]
     arrays = (*lanes.reshape(3, -1, width), np.array(words, dtype=np.int64), grid, real)
     return PackedPieces(*(on_device(array, device) for array in arrays))

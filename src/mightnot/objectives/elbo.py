@@ -1,10 +1,23 @@
 """ELBO: reconstruction, and a KL term with its own β for each latent (equation 1)."""
 
 import torch
+from torch import Tensor
 from torch.distributions import Normal, kl_divergence
+from torch.nn.functional import normalize
 
 from mightnot.objectives.base import Forward, Objective, Term
+from mightnot.schema.factors import CONTENT
 from mightnot.schema.recipe import ElboConfig
+
+
+def squared_correlations(values: Tensor) -> Tensor:
+    """The sum over all pairs of distinct dimensions.
+
+    The prior's dimensions are independent, but a small β in a short run lets content copy the sentence's length
+    into a dozen of them.
+    """
+    unit = normalize(values - values.mean(0), dim=0)
+    return 2 * (unit.T @ unit).triu(1).square().sum()
 
 
 class Elbo(Objective):
@@ -18,4 +31,7 @@ class Elbo(Objective):
             prior = Normal(torch.zeros_like(posterior.mean), torch.ones_like(posterior.mean), validate_args=False)
             divergence = kl_divergence(posterior, prior).sum(1).mean()
             terms[f"kl/{name}"] = Term(divergence, self.config.beta_of(name).at(forward.progress))
+        if self.config.decorrelation:
+            redundancy = squared_correlations(forward.inference.posteriors[CONTENT].mean)
+            terms["decorrelation"] = Term(redundancy, self.config.decorrelation)
         return terms

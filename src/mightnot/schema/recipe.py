@@ -87,6 +87,7 @@ class ElboConfig(Section):
     """`beta` is keyed by latent; the key "factors" serves every factor that has no entry."""
 
     beta: dict[str, Beta] = Field(default_factory=dict)
+    decorrelation: Weight = 0.0
 
     def beta_of(self, latent: str) -> Beta:
         if latent == CONTENT:

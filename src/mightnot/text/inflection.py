@@ -52,7 +52,7 @@ def _verbs() -> dict[str, list[str]]:
 @cache
 def _bases(form: Form) -> dict[str, str]:
     column = {"past": 0, "participle": 1, "s": 3}[form]
-    bases = {}
+    bases: dict[str, str] = {}
     for base, forms in _verbs().items():
         for spelling in (forms[column] or forms[0]).split("/"):
             bases.setdefault(spelling, base)
@@ -104,7 +104,25 @@ def is_common_word(word: str) -> bool:
     return any(place in table for place in (f"\n{word},", f",{word}\n", f",{word},", f",{word}/"))
 
 
+@cache
+def _plurals() -> dict[str, list[str]]:
+    return {noun: forms.split("/") for noun, forms in re.findall(r"\n([a-z-]+),noun,(.*)", _table())}
+
+
+@cache
+def _plural_forms() -> set[str]:
+    return {plural for noun, plurals in _plurals().items() for plural in plurals if plural != noun}
+
+
 def can_be_mass_noun(noun: str) -> bool:
     """Whether the table lists the singular among the noun's plurals, as it does for "evidence"."""
-    found = re.search(rf"\n{re.escape(noun)},noun,(.*)", _table())
-    return found is not None and noun in found[1].split("/")
+    return noun in _plurals().get(noun, ())
+
+
+def is_plural_noun(word: str) -> bool:
+    return word in _plural_forms() and word not in ("news", "series", "species")
+
+
+def is_singular_noun(word: str, only: bool = False) -> bool:
+    """With `only`, a word that can also be an adjective does not count."""
+    return word in _plurals() and word not in _plural_forms() and not (only and f"\n{word},adj," in _table())

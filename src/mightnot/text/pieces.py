@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
+from mightnot.errors import UnsupportedError
 from mightnot.text.words import Word, model_form
 
 MAX_PIECES = 512
@@ -25,11 +26,17 @@ class PieceTokenizer:
         self._tokenizer = Tokenizer.from_str(definition)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._open, self._close, self._unknown = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+        self._open, self._close, self._unknown = map(self._special, ("[CLS]", "[SEP]", "[UNK]"))
         self._pieces_of = lru_cache(maxsize=50_000)(self._split)
 
+    def _special(self, token: str) -> int:
+        if (index := self._tokenizer.token_to_id(token)) is None:
+            raise UnsupportedError(f"the encoder's tokenizer has no {token}; use a BERT model with word pieces")
+        return index
+
     def _split(self, word: str) -> list[int]:
-        ids = self._tokenizer.encode(model_form(word), add_special_tokens=False).ids
+        form = model_form(word).encode(errors="replace").decode()  # the library cannot take half a surrogate pair
+        ids = self._tokenizer.encode(form, add_special_tokens=False).ids
         return ids[:MAX_PIECES_PER_WORD] or [self._unknown]
 
     def pieces(self, words: Sequence[Word]) -> Pieces:

@@ -14,6 +14,7 @@ from mightnot.text.lexicon import (
     SENTENCE_ADVERBS,
     STEMS,
     SUBJECTS,
+    SWAPS,
     finite,
     is_adverb,
     word_set,
@@ -21,12 +22,17 @@ from mightnot.text.lexicon import (
 
 DO_FORMS: dict[str, Form] = {"do": "base", "does": "s", "did": "past"}
 _ADVERBS_OVER_NOT = HEDGE_ADVERBS - {"likely"} | BOOSTERS | word_set("also still simply therefore thus")
+_ASSERTIVE = word_set("some something someone somebody")
 _LINKS_TO_CLAUSE = ("like", "as", "that")
 
 
 def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
     form = draft.form(index)
     adverb = draft.form(index + 1)
+    if draft.form(index - 1) == "there":
+        _some_to_any(draft, index + 1)
+    elif form not in BE and not draft.is_question and adverb != "be":
+        _some_to_any(draft, index + 2)
     outranks = adverb in _ADVERBS_OVER_NOT or (adverb == "just" and form in BE)
     if outranks and draft.form(index + 2)[:1].isalpha():
         draft.insert_after(index + 1, "not")
@@ -44,6 +50,8 @@ def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
 
 def negate_with_do(draft: Draft, index: int, do: str) -> None:
     _put_in_form(draft, index, DO_FORMS[do], "base")
+    last = _inflect_twin(draft, index, DO_FORMS[do], "base")
+    _some_to_any(draft, last + 1)
     draft.insert_before(_left_of_manner_adverbs(draft, index), _negated(draft, do))
 
 
@@ -72,6 +80,7 @@ def drop_not(draft: Draft, index: int, _: str) -> None:
         draft.delete(index - 1)
         if host != "do":
             draft.replace(verb, finite(draft.form(verb), DO[host]))
+            _inflect_twin(draft, verb, "base", DO_FORMS[host])
 
 
 def add_modal(draft: Draft, index: int, modal: str) -> None:
@@ -87,6 +96,7 @@ def add_modal(draft: Draft, index: int, modal: str) -> None:
         _replace_auxiliary(draft, index, modal, "have")
     else:
         _put_in_form(draft, index, "s" if base_of(form, "s") else "base", "base")
+        _inflect_twin(draft, index, "s", "base")
         draft.insert_before(_left_of_manner_adverbs(draft, index), modal)
 
 
@@ -132,6 +142,8 @@ def drop_modal(draft: Draft, index: int, tense: str) -> None:
     else:
         draft.delete(index)
         draft.replace(verb, finite(base, tense))
+        if tense == "s":
+            _inflect_twin(draft, verb, "base", "s")
 
 
 def drop_raising_verb(draft: Draft, index: int, tense: str) -> None:
@@ -199,6 +211,21 @@ def _put_in_form(draft: Draft, index: int, old: Form, new: Form) -> None:
         raise CannotEdit
     if inflect(base, new) != draft.form(index):
         draft.replace(index, inflect(base, new))
+
+
+def _inflect_twin(draft: Draft, index: int, old: Form, new: Form) -> int:
+    """In "washes and dries", one auxiliary governs both verbs. Returns the place of the last."""
+    twin = draft.form(index + 2)
+    is_subject = draft.form(index + 3) in AUXILIARIES
+    if draft.form(index + 1) not in ("and", "or") or twin in AUXILIARIES or is_subject or not is_verb(twin, old):
+        return index
+    _put_in_form(draft, index + 2, old, new)
+    return index + 2
+
+
+def _some_to_any(draft: Draft, index: int) -> None:
+    if draft.form(index) in _ASSERTIVE and draft.form(index + 1) not in ("of", "time", "like"):
+        draft.replace(index, SWAPS[draft.form(index)])
 
 
 def _left_of_manner_adverbs(draft: Draft, index: int) -> int:

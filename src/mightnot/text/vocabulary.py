@@ -26,7 +26,11 @@ class Vocabulary:
 
     def ids(self, text: str) -> list[int]:
         """The text's tokens, closed by END."""
-        return [*(self._ids.get(token, UNKNOWN) for token in paper_tokens(text)), END]
+        ids = []
+        # Decoded text is encoded again, and its "<unk>" must not turn into a word.
+        for part in text.split(SPECIALS[UNKNOWN]):
+            ids += [*(self._ids.get(token, UNKNOWN) for token in paper_tokens(part)), UNKNOWN]
+        return [*ids[:-1], END]
 
     def text(self, ids: Iterable[int]) -> str:
         return " ".join(self.tokens[index] for index in ids)

@@ -24,10 +24,7 @@ def shipped_recipes() -> list[str]:
 
 def load_recipe(source: str | Path | Recipe, overrides: Sequence[str] = ()) -> Recipe:
     """Read a shipped recipe or a TOML file, then apply each `key.path=value`."""
-    if isinstance(source, Recipe):
-        table = source.model_dump(exclude_none=True)
-    else:
-        table = _read(str(source), Path(), ())
+    table = source.model_dump(exclude_none=True) if isinstance(source, Recipe) else _read(str(source), Path(), ())
     for override in overrides:
         table = _merge(table, _parse_override(override))
     for part, kinds in PARTS.items():

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import filelock
+from torch import Tensor
 
 from mightnot.corpus.store import Corpus
 from mightnot.errors import TrainingError
@@ -38,7 +39,8 @@ def start_run(
         resume = (folder / CHECKPOINT).exists() and not overwrite
         if (folder / MANIFEST).exists() and not (resume or overwrite):
             raise TrainingError(f"{folder} holds a finished run; choose another --out, or pass --overwrite")
-        state, tensors = RunState(recipe.model_dump(mode="json"), corpus.hashes), {}
+        state = RunState(recipe.model_dump(mode="json"), corpus.hashes)
+        tensors: dict[str, Tensor] = {}
         if resume:
             state, tensors = load_checkpoint(folder / CHECKPOINT)
             _require_same_run(folder, state, recipe, corpus)

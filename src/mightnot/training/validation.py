@@ -1,6 +1,5 @@
 """Scoring the network on dev rows during a run."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -50,12 +49,12 @@ class _Predictions:
 def validate(learner: Learner, rows: Sequence[Row]) -> dict[str, float]:
     """Losses from the posterior mean. "loss" leaves out the critics' penalties, whose scale moves with the critics."""
     steady = [objective for name, objective in learner.objectives.items() if name not in learner.critics]
-    sums: Counter = Counter()
+    sums: dict[str, Tensor] = {}
     predictions = _Predictions()
     for forward in _passes(learner, rows):
         terms = {name: term for objective in steady for name, term in objective.terms(forward).items()}
         for name, value in ({"loss": total(terms)} | {name: term.value for name, term in terms.items()}).items():
-            sums[name] += value * forward.batch.size
+            sums[name] = sums.get(name, 0) + value * forward.batch.size
         predictions.add(forward)
     scores = {name: float(value) / len(rows) for name, value in sums.items()}
     if "inf" in learner.objectives:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mightnot.labeling.pairs.parsing import Parse, Token
-from mightnot.text.inflection import base_of, can_be_mass_noun, is_verb
+from mightnot.text.inflection import base_of, is_verb
 from mightnot.text.lexicon import (
     AUXILIARIES,
     BE,
@@ -16,6 +16,7 @@ from mightnot.text.lexicon import (
     is_adverb,
     word_set,
 )
+from mightnot.text.nouns import is_counted
 
 # What a rule finds: tags, the key of a refusal, or None where the parse is not to be trusted.
 Outcome = dict[int, str] | str | None
@@ -32,38 +33,6 @@ _REVIEW_VERBS = word_set(
     needed decided went gave saw love recommend"""
 )
 _FIRST_PERSON_VERBS = word_set("love like recommend hate need want wish hope have think guess")
-_MASS_NOUNS = word_set(
-    """quality service sound stuff food value fun work evidence information support help time money power
-    luck shipping delivery packaging music acting writing software hardware advice equipment pain fever
-    water noise room space trouble damage use control protection reception performance construction
-    sense interest coffee flavor taste comfort edema distress nausea disease activity expression
-    hope faith doubt fear blood air heat oil soap smell odor dust dirt smoke sugar salt fat hair light
-    bass depth plot action humor suspense content data cash gas rust residue mess fuss hassle effort proof
-    harm joy love respect skill talent style soul feedback access signal static lag grip alcohol tobacco
-    cough weight stress sleep fluid growth research progress material plastic metal glue paper tea milk
-    entertainment gameplay audio volume speed traffic news trace smoking diarrhea shortness"""
-)
-_ABSTRACT_ENDINGS = (
-    "ion",
-    "ity",
-    "ance",
-    "ence",
-    "ment",
-    "ism",
-    "age",
-    "sis",
-    "y",
-    "ure",
-    "th",
-    "dge",
-    "ship",
-)
-_COUNT_NOUNS = word_set(
-    """product price problem idea way reason case issue book movie show story purchase choice deal phone
-    point need effect difference change history chance question answer sign fit design size job buy
-    character place man thing part color picture game end life mind unit item cable battery day copy
-    option feature version instrument attachment solution addition edition collection warranty"""
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,10 +115,7 @@ def clause_of(head: Token, parse: Parse) -> Clause | None:
 
 def takes_article(noun: Token) -> bool:
     """Whether the noun is singular and counted, so that it needs "a"."""
-    if noun.tag != "NN" or noun.form in _MASS_NOUNS or noun.form.endswith(("ing", "ness")):
-        return False
-    is_abstract = noun.form.endswith(_ABSTRACT_ENDINGS) and (noun.form.endswith("ity") or can_be_mass_noun(noun.form))
-    return noun.form in _COUNT_NOUNS or not (is_abstract or noun.form.endswith(("ia", "itis", "osis", "pathy")))
+    return noun.tag == "NN" and is_counted(noun.form)
 
 
 def subject_of(verb: Token) -> Token | None:

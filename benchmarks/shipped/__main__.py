@@ -1,0 +1,46 @@
+"""The shipped model's figures, beside negate, the weak labeller and a cue list.
+
+python -m benchmarks.shipped --data corpus --cases ../shared/cases --negate-python negate-env/bin/python
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import mightnot
+from benchmarks.shipped import content, detection, rewriting, speed
+from benchmarks.shipped.bench import Bench
+from mightnot.corpus.store import load_corpus
+
+SECTIONS = {
+    "detection": detection.detection,
+    "certainty": detection.certainty,
+    "cases": rewriting.cases,
+    "pairs": rewriting.pairs,
+    "flips": rewriting.flips,
+    "mig": content.information_gap,
+    "content": content.negation_pairs,
+    "similarity": content.similarity,
+    "speed": speed.speed,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the corpus folder of sfu-amazon")
+    parser.add_argument("--model", help="a model folder; the shipped model by default")
+    parser.add_argument("--split", default="test", choices=["dev", "test"], help="dev skips the scoring-only sets")
+    parser.add_argument("--cases", type=Path, help="a folder with analyze.tsv and rewrite.tsv")
+    parser.add_argument("--negate-python", help="an interpreter that has negate 1.1.6 and en_core_web_md")
+    parser.add_argument("--python", default=sys.executable, help="the interpreter whose mightnot is timed")
+    parser.add_argument("--sample", type=Path, help="write 100 changed outputs a direction here, for a reader")
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    options = parser.parse_args()
+    bench = Bench(mightnot.load(options.model), load_corpus(options.data), options)
+    print("| Measure | mightnot | Beside it |\n|---|---|---|")
+    for name in options.only:
+        for figure in SECTIONS[name](bench):
+            print(figure.row(), flush=True)
+
+
+main()

@@ -1,0 +1,83 @@
+"""Rewriting: against people's pairs, under an independent judge, and on the cases."""
+
+import json
+import random
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from benchmarks.shipped.bench import Bench, Figure
+from benchmarks.shipped.cases import analyze_case_passes, read_cases, rewrite_case_passes, same_wording
+from benchmarks.shipped.detection import EPISTEMIC, OTHER_HEDGES
+from mightnot import Rewrite
+from mightnot.corpus import scoring
+from mightnot.evaluation import Judge
+from mightnot.files import write_text
+from mightnot.text.tokens import paper_tokens
+
+SAMPLE_SIZE = 100
+NEGATE_ROWS = 1000
+
+
+def cases(bench: Bench) -> Iterator[Figure]:
+    if bench.options.cases:
+        for name, passes in (("analyze.tsv", analyze_case_passes), ("rewrite.tsv", rewrite_case_passes)):
+            results = [passes(bench.model, case) for case in read_cases(bench.options.cases / name)]
+            yield Figure(f"Cases, {name}", f"{sum(results)} of {len(results)}")
+
+
+def pairs(bench: Bench) -> Iterator[Figure]:
+    if not bench.final:
+        return
+    found = scoring.negation_pairs()
+    affirmative, negated = [pair.affirmative for pair in found], [pair.negated for pair in found]
+    for name, inputs, wanted, target in (
+        ("adding", affirmative, negated, True),
+        ("removing", negated, affirmative, False),
+    ):
+        outputs = {"ours": [one.rewrite for one in bench.model.rewrite(inputs, target)], "negate": bench.negate(inputs)}
+        matches = {who: np.mean(list(map(same_wording, texts, wanted))) for who, texts in outputs.items() if texts}
+        yield Figure(f"Match with people on {len(found):,} negation-pairs, {name}", matches.pop("ours"), matches)
+
+
+def _is_epistemic(text: str) -> bool:
+    tokens = paper_tokens(text)
+    return not EPISTEMIC.isdisjoint(tokens) and OTHER_HEDGES.isdisjoint(tokens)
+
+
+def flips(bench: Bench) -> Iterator[Figure]:
+    negation, uncertainty = judges = [Judge(factor, bench.corpus.splits["train"]) for factor in bench.model.factors]
+    stays, sample = [], []
+    for judge, other in (judges, judges[::-1]):
+        for target in (True, False):
+            field, direction = judge.factor.field, f"{'adding' if target else 'removing'} {judge.factor.name}"
+            texts = [row.text for row in bench.rows if row.labels[field] != target]
+            rewrites = bench.model.rewrite(texts, **{field: target})
+            success = _reached(judge, texts, [one.rewrite for one in rewrites], target)
+            changed = [one for one in rewrites if one.status == "changed"]
+            stays += list(other.predict([c.text for c in changed]) == other.predict([c.rewrite for c in changed]))
+            sample += _sample(changed, direction)
+            if judge is uncertainty and not target:
+                epistemic = np.array(list(map(_is_epistemic, texts)))
+                for kind, chosen in (("epistemic cues only", epistemic), ("the rest", ~epistemic)):
+                    yield Figure(f"Flip success, {direction}, {kind} ({chosen.sum():,})", success[chosen].mean())
+                continue
+            others = {}
+            if judge is negation:
+                some = random.Random(0).sample(texts, min(NEGATE_ROWS, len(texts)))
+                if theirs := bench.negate(some):
+                    others[f"negate ({len(some):,})"] = _reached(judge, some, theirs, target).mean()
+            yield Figure(f"Flip success, {direction} ({len(texts):,})", success.mean(), others)
+    yield Figure(f"Changed outputs whose other factor stays ({len(stays):,})", np.mean(stays))
+    if bench.options.sample:
+        write_text(bench.options.sample, "".join(sample))
+
+
+def _reached(judge: Judge, inputs: Sequence[str], outputs: Sequence[str], target: bool) -> np.ndarray:
+    """A refusal leaves the text as it was, and is a miss whatever the judge makes of it."""
+    return (judge.predict(outputs) == target) & (np.array(inputs) != np.array(outputs))
+
+
+def _sample(changed: list[Rewrite], direction: str) -> list[str]:
+    chosen = random.Random(0).sample(changed, min(SAMPLE_SIZE, len(changed)))
+    return [json.dumps({"direction": direction, "text": one.text, "rewrite": one.rewrite}) + "\n" for one in chosen]

@@ -1,0 +1,71 @@
+"""What spelling alone tells of a noun phrase: whether it is plural, and whether it needs an article."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from mightnot.text.inflection import can_be_mass_noun, is_plural_noun, is_singular_noun
+from mightnot.text.lexicon import FUNCTION_WORDS, is_adverb, word_set
+
+_MASS_NOUNS = word_set(
+    """quality service sound stuff food value fun work evidence information support help time money power
+    luck shipping delivery packaging music acting writing software hardware advice equipment pain fever
+    water noise room space trouble damage use control protection reception performance construction
+    sense interest coffee flavor taste comfort edema distress nausea disease activity expression
+    hope faith doubt fear blood air heat oil soap smell odor dust dirt smoke sugar salt fat hair light
+    bass depth plot action humor suspense content data cash gas rust residue mess fuss hassle effort proof
+    harm joy love respect skill talent style soul feedback access signal static lag grip alcohol tobacco
+    cough weight stress sleep fluid growth research progress material plastic metal glue paper tea milk
+    entertainment gameplay audio volume speed traffic news trace smoking diarrhea shortness"""
+)
+_ABSTRACT_ENDINGS = ("ion", "ity", "ance", "ence", "ment", "ism", "age", "sis", "y", "ure", "th", "dge", "ship")
+_COUNT_NOUNS = word_set(
+    """product price problem idea way reason case issue book movie show story purchase choice deal phone
+    point need effect difference change history chance question answer sign fit design size job buy
+    character place man thing part color picture game end life mind unit item cable battery day copy
+    option feature version instrument attachment solution addition edition collection warranty"""
+)
+_DETERMINERS = word_set("the a an this that these those my your his her its our their some any no each every")
+_CLAUSE_OPENERS = word_set(". ! ? ; : but so because although though while when")
+_PRONOUN_TAKES_S = dict.fromkeys(word_set("i you we they these those people"), False) | dict.fromkeys(
+    word_set("he she it this"), True
+)
+_AFTER_PHRASE = word_set("about into over under around than like whatsoever here yet anymore left needed required")
+LONGEST_PHRASE = 3
+
+
+def is_counted(noun: str) -> bool:
+    """Whether a singular noun needs "a"."""
+    if noun in _MASS_NOUNS or noun.endswith(("ing", "ness")):
+        return False
+    is_abstract = noun.endswith(_ABSTRACT_ENDINGS) and (noun.endswith("ity") or can_be_mass_noun(noun))
+    return noun in _COUNT_NOUNS or not (is_abstract or noun.endswith(("ia", "itis", "osis", "pathy")))
+
+
+def _is_content(form: str) -> bool:
+    return form[0].isalpha() and form not in FUNCTION_WORDS and form not in _AFTER_PHRASE and not is_adverb(form)
+
+
+def opens_with_article(forms: Sequence[str]) -> bool | None:
+    """Whether the noun phrase that `forms` begins with needs "a"; None where spelling cannot tell."""
+    phrase = list(takewhile(_is_content, forms[: LONGEST_PHRASE + 1]))
+    if not 0 < len(phrase) <= LONGEST_PHRASE:
+        return None
+    if is_plural_noun(phrase[-1]) or not is_counted(phrase[-1]):
+        # In "no doctor comes", the last word is a verb.
+        return None if len(phrase) > 1 and is_singular_noun(phrase[-2], only=True) else False
+    return True if len(phrase) == 1 and phrase[0] in _COUNT_NOUNS else None
+
+
+def subject_takes_s(forms: Sequence[str]) -> bool | None:
+    """Whether the verb after `forms` takes -s, if its subject is a pronoun or one plain noun phrase."""
+    words = list(forms)
+    while words and is_adverb(words[-1]):
+        words.pop()
+    if words and words[-1] in _PRONOUN_TAKES_S and not {"of", "and"} & set(words[-2:]):
+        return _PRONOUN_TAKES_S[words[-1]]
+    phrase = list(takewhile(lambda form: form not in _CLAUSE_OPENERS, reversed(words)))
+    if phrase and phrase[-1] in _DETERMINERS:
+        phrase.pop()
+    if not 0 < len(phrase) <= 2 or not all(map(_is_content, phrase)) or phrase[-1].endswith("ing"):
+        return None
+    return False if is_plural_noun(phrase[0]) else True if is_singular_noun(phrase[0]) else None

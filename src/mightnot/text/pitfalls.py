@@ -1,0 +1,74 @@
+"""Edits that are well formed word by word, and still bad English."""
+
+import re
+from collections.abc import Sequence
+
+from mightnot.text.lexicon import STEMS
+from mightnot.text.nouns import opens_with_article, subject_takes_s
+from mightnot.text.words import Word, model_form, split_words
+
+_SPELLED_OUT = STEMS | {"n't": "not"}
+_AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|can|will)"
+_NEGATOR = r"\b(?:not|no|never|nothing|nobody|none|without|hardly|barely|rarely|if|\?)"
+
+# The negator of a fixed phrase denies nothing that could be affirmed.
+_IDIOMS = re.compile(
+    r"""\b(?:
+      what\ not | or\ not | but\ not\ least | not\ to\ mention | not\ long\ (?:after|before|ago) | why\ not
+    | no\ (?:thanks|matter|brainer|wonder|less|pun) | than\ (?:nothing|never) | next\ to\ nothing
+    | nothing\ (?:but|short) | (?:out|middle)\ of\ nowhere | (?:second\ to|bar)\ none | none\ other | like\ no\ other
+    | not\ wait\ (?:to|for|until|till) | go\ without\ saying | in\ no\ time | to\ no\ avail
+    )\b""",
+    re.VERBOSE,
+)
+_CLASHES = [
+    re.compile(pattern)
+    for pattern in (
+        # A cue in an opening subordinate clause leaves the statement as it was.
+        r"^(?:but |and |so )?(?:when|while|once|although|whenever) (?:\w+ ){1,3}(?:not|probably|might)\b",
+        # Words that only an affirmative sentence allows.
+        rf"\b(?:they|we|you|these) (?:all|both|each) {_AUXILIARY} not\b",
+        rf"\bnot\b.* and so {_AUXILIARY}\b",
+        r"\bnot (?:by far|relatively|somewhat|rather|fairly|kind of|kinda|sort of|a tad|almost)\b",
+        rf"\bfinally {_AUXILIARY} not\b",
+        # Words that only a negative sentence allows.
+        rf"^(?!.*{_NEGATOR}).*\b(?:at all|anymore|whatsoever|in the (?:least|slightest)|one bit)(?: \W|$)",
+        r"\b(?:just|simply) (?:can|could) (?!not)",
+        r"^(?:an idea|a way|a need|a one)\b",
+        r"^both .+ and (?:\w+ ){1,3}(?:is|was|has|does|works)\b",
+        # A hedge beside a word of certainty, or on a wish.
+        r"\b(?:without a doubt|no doubt|of course|for sure)\b.* (?:probably|i think)\b",
+        r"\bprobably\b.*\b(?:for sure|without a doubt)\b",
+        r"\b(?:probably|i think i|might) (?:wish|hope|guess|swear|promise)\b",
+        # An auxiliary taken for a main verb, or a doubled cue.
+        r"\bnot do (?:like|love|enjoy|have|need|want|get|find|think|feel|know|see|make|take|seem|notice)\b",
+        r"\b(?:not|probably|perhaps) (?:not|probably|perhaps) (?:probably|perhaps)\b|\bnot not\b",
+    )
+]
+
+
+def _spelled_out(words: Sequence[Word]) -> str:
+    return " ".join(_SPELLED_OUT.get(form := model_form(word.text), form) for word in words)
+
+
+def suits_its_neighbours(tag: str, forms: Sequence[str], index: int) -> bool:
+    """Whether a tag that fits its word also agrees with the words around it, where spelling can tell."""
+    operation, _, argument = tag.partition(":")
+    following = forms[index + 1 :]
+    if tag == "REPLACE:while":
+        return any(form.endswith("ing") for form in following[:2])
+    if tag == "REPLACE:a" or (operation == "BEFORE" and argument.endswith(" a")):
+        return opens_with_article(forms[index + (operation == "REPLACE") :]) is not False
+    if tag in ("DELETE", "SWAP") and forms[index] in ("no", "any"):
+        return not opens_with_article(following)
+    if operation == "DROP_MODAL" and argument in ("s", "present"):
+        return subject_takes_s(forms[:index]) in (None, argument == "s")
+    return True
+
+
+def reads_badly(words: Sequence[Word], edited: str) -> bool:
+    """Whether the edit broke an idiom, or made a clash that the original did not have."""
+    before, after = _spelled_out(words), _spelled_out(split_words(edited))
+    if any(idiom not in after for idiom in _IDIOMS.findall(before)):
+        return True
+    return any(clash.search(after) and not clash.search(before) for clash in _CLASHES)
