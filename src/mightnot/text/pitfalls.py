@@ -15,7 +15,7 @@ _NEGATOR = r"\b(?:not|no|never|nothing|nobody|none|without|hardly|barely|rarely|
 _IDIOMS = re.compile(
     r"""\b(?:
       what\ not | or\ not | but\ not\ least | not\ to\ mention | not\ long\ (?:after|before|ago) | why\ not
-    | no\ (?:thanks|matter|brainer|wonder|less|pun) | than\ (?:nothing|never) | next\ to\ nothing
+    | no\ (?:thanks|matter|brainer|wonder|less|pun|biggie|big\ deal) | than\ (?:nothing|never) | next\ to\ nothing
     | nothing\ (?:but|short) | (?:out|middle)\ of\ nowhere | (?:second\ to|bar)\ none | none\ other | like\ no\ other
     | not\ wait\ (?:to|for|until|till) | go\ without\ saying | in\ no\ time | to\ no\ avail
     )\b""",
@@ -34,15 +34,18 @@ _CLASHES = [
         # Words that only a negative sentence allows.
         rf"^(?!.*{_NEGATOR}).*\b(?:at all|anymore|whatsoever|in the (?:least|slightest)|one bit)(?: \W|$)",
         r"\b(?:just|simply) (?:can|could) (?!not)",
-        r"^(?:an idea|a way|a need|a one)\b",
+        r"^(?:an idea|a way|a need|a one)\b|\ba more (?:\W|$)",
         r"^both .+ and (?:\w+ ){1,3}(?:is|was|has|does|works)\b",
+        # What did not happen, or is only wished for, cannot be made certain.
+        r"(?:\bwill|'ll) (?:\w+ )?have (?:\w+(?:ed|en|ght)|had|made|done|gone)\b",
+        r"\b(?:wish|wished)\b.* will\b|^one will\b",
         # A hedge beside a word of certainty, or on a wish.
         r"\b(?:without a doubt|no doubt|of course|for sure)\b.* (?:probably|i think)\b",
         r"\bprobably\b.*\b(?:for sure|without a doubt)\b",
         r"\b(?:probably|i think i|might) (?:wish|hope|guess|swear|promise)\b",
         # An auxiliary taken for a main verb, or a doubled cue.
         r"\bnot do (?:like|love|enjoy|have|need|want|get|find|think|feel|know|see|make|take|seem|notice)\b",
-        r"\b(?:not|probably|perhaps) (?:not|probably|perhaps) (?:probably|perhaps)\b|\bnot not\b",
+        r"\bprobably\b.*\bprobably\b|\bnot not\b|\bfar probably\b",
     )
 ]
 
