@@ -15,6 +15,7 @@ _MASS_NOUNS = word_set(
     bass depth plot action humor suspense content data cash gas rust residue mess fuss hassle effort proof
     harm joy love respect skill talent style soul feedback access signal static lag grip alcohol tobacco
     cough weight stress sleep fluid growth research progress material plastic metal glue paper tea milk
+    weather furniture luggage knowledge fruit rice bread beer wine cheese pizza sushi staff parking art rain snow
     entertainment gameplay audio volume speed traffic news trace smoking diarrhea shortness"""
 )
 _ABSTRACT_ENDINGS = ("ion", "ity", "ance", "ence", "ment", "ism", "age", "sis", "y", "ure", "th", "dge", "ship")

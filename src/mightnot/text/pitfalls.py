@@ -34,7 +34,7 @@ _CLASHES = [
         # Words that only a negative sentence allows.
         rf"^(?!.*{_NEGATOR}).*\b(?:at all|anymore|whatsoever|in the (?:least|slightest)|one bit)(?: \W|$)",
         r"\b(?:just|simply) (?:can|could) (?!not)",
-        r"^(?:an idea|a way|a need|a one)\b|\ba more (?:\W|$)",
+        r"^(?:an idea|a way|a need|a one)\b|\ba (?:more (?:\W|$)|(?:to|of|in|on|for|and)\b)",
         r"^both .+ and (?:\w+ ){1,3}(?:is|was|has|does|works)\b",
         # What did not happen, or is only wished for, cannot be made certain.
         r"(?:\bwill|'ll) (?:\w+ )?have (?:\w+(?:ed|en|ght)|had|made|done|gone)\b",
@@ -45,7 +45,7 @@ _CLASHES = [
         r"\b(?:probably|i think i|might) (?:wish|hope|guess|swear|promise)\b",
         # An auxiliary taken for a main verb, or a doubled cue.
         r"\bnot do (?:like|love|enjoy|have|need|want|get|find|think|feel|know|see|make|take|seem|notice)\b",
-        r"\bprobably\b.*\bprobably\b|\bnot not\b|\bfar probably\b",
+        r"\bprobably\b.*\bprobably\b|\bnot not\b|\bfar probably\b|^so (?:not|probably) (?!a\b)",
     )
 ]
 

@@ -1,0 +1,70 @@
+"""What users of the shipped model rely on."""
+
+import pytest
+
+import mightnot
+from benchmarks.shipped.cases import analyze_case_passes, read_cases, rewrite_case_passes, same_wording
+from mightnot.schema.rows import Cue
+from mightnot.storage.folder import SHIPPED
+
+
+@pytest.fixture(scope="module")
+def model():
+    return mightnot.load()
+
+
+@pytest.mark.parametrize(("name", "passes"), [("analyze", analyze_case_passes), ("rewrite", rewrite_case_passes)])
+def test_the_cases(model, shared_cases, name, passes):
+    assert [case["text"] for case in read_cases(shared_cases / f"{name}.tsv") if not passes(model, case)] == []
+
+
+def test_a_match_ignores_case_spacing_and_contractions_and_nothing_else():
+    assert same_wording("It can’t be , it's NOT .", "it cannot be, it isn't.")
+    assert not same_wording("It is not here.", "It is here.")
+
+
+def test_cues_are_whole_words_with_offsets(model):
+    assert model.analyze("🙂 Perhaps the fan doesn’t spin.").cues == [
+        Cue("uncertainty", 2, 9, "Perhaps"),
+        Cue("negation", 18, 25, "doesn’t"),
+    ]
+
+
+def test_every_character_outside_the_edit_stays(model):
+    text = "  Noël’s  X-200\tweighs 3.5\u00a0kg 🙂.\r\nIt broke! "
+    expected = text.replace("weighs", "doesn’t weigh").replace("broke", "didn’t break")
+    assert model.rewrite(text, negated=True).rewrite == expected
+
+
+def test_alternatives_use_different_hedges(model):
+    result = model.rewrite("The battery lasts all day.", negated=True, uncertain=True, alternatives=2)
+    assert [result.rewrite, *result.alternatives] == [
+        "The battery probably doesn't last all day.",
+        "The battery might not last all day.",
+        "I think the battery doesn't last all day.",
+    ]
+
+
+def test_a_refusal_gives_its_reason(model):
+    result = model.rewrite("Call me if it rains.", uncertain=False)
+    assert (result.status, result.rewrite) == ("refused", "Call me if it rains.")
+    assert "condition" in result.reason
+
+
+def test_a_denial_shares_its_content_and_has_the_opposite_sign(model):
+    denial, paraphrase, stranger = model.compare(
+        "I take aspirin", ["I don't take aspirin", "I am taking aspirin", "The train left at noon"]
+    )
+    assert denial.score < -0.95
+    assert paraphrase.score > 0.85
+    assert stranger.score < 0.4
+
+
+def test_pytorch_reads_the_same_weights(model):
+    texts = ["The lid never closes.", "It may be a cyst.", "We left on Sunday."]
+    for ours, theirs in zip(model.analyze(texts), mightnot.load(device="cpu").analyze(texts), strict=True):
+        assert ours.probabilities == pytest.approx(theirs.probabilities, abs=0.02)
+
+
+def test_it_fits_in_the_wheel():
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 38e6
