@@ -23,7 +23,7 @@ def stepwise_loss(decoder, z, fed):
 @pytest.mark.parametrize("feed_latents", [False, True])
 @pytest.mark.parametrize("teacher_forcing", [1.0, 0.0])
 def test_the_packed_loss_equals_one_sentence_and_one_step_at_a_time(monkeypatch, feed_latents, teacher_forcing):
-    monkeypatch.setattr(lstm, "draw", lambda logits: logits.argmax(1))
+    monkeypatch.setattr(lstm, "draw", lambda probabilities: probabilities.argmax(1))
     torch.manual_seed(0)
     config = LstmConfig(embedding_size=6, hidden_size=5, teacher_forcing=teacher_forcing, feed_latents=feed_latents)
     decoder, z = lstm.LstmDecoder(config, words=8, latent_size=3), torch.randn(4, 3)

@@ -39,5 +39,5 @@ def test_sampling_follows_the_probabilities_and_the_seed():
 
 
 def test_an_impossible_token_is_never_drawn():
-    logits = torch.tensor([[0.0, 0.5, 0.0, 0.5, 0.0]]).log().repeat(2000, 1)
-    assert set(draw(logits, torch.Generator().manual_seed(0)).tolist()) == {1, 3}
+    probabilities = torch.tensor([[0.0, 0.5, 0.0, 0.5, 0.0]]).repeat(2000, 1)
+    assert set(draw(probabilities, torch.Generator().manual_seed(0)).tolist()) == {1, 3}

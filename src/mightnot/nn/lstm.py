@@ -4,12 +4,13 @@ from itertools import accumulate, pairwise
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from mightnot.nn.batch import Batch, PackedTokens
 from mightnot.nn.latents import Encoded
+from mightnot.nn.matmul import linear
 from mightnot.nn.recurrence import State, run_lstm
 from mightnot.nn.search import draw
+from mightnot.nn.word_loss import WordLoss
 from mightnot.schema.recipe import BiLstmConfig, LstmConfig
 from mightnot.text.vocabulary import START, UNKNOWN
 
@@ -52,12 +53,13 @@ class BiLstmEncoder(nn.Module):
         self.summary_size = 2 * config.layers * config.hidden_size
         self.norm = nn.LayerNorm(self.summary_size) if config.layer_norm else nn.Identity()
 
-    def forward(self, batch: Batch) -> Encoded:
+    def forward(self, batch: Batch, mixed: bool = False) -> Encoded:
         tokens = batch.tokens
         assert tokens is not None
         ids = drop_words(tokens.ids, self.word_dropout * self.training)
-        _, (final, _) = run_lstm(self.lstm, self.embedding(ids), tokens.batch_sizes)
-        return Encoded(self.norm(final.transpose(0, 1).flatten(1))[tokens.restore])
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=mixed):
+            _, (final, _) = run_lstm(self.lstm, self.embedding(ids), tokens.batch_sizes)
+        return Encoded(self.norm(final.transpose(0, 1).flatten(1).float())[tokens.restore])
 
 
 class LstmDecoder(nn.Module):
@@ -84,8 +86,8 @@ class LstmDecoder(nn.Module):
 
     def step(self, ids: Tensor, z: Tensor, state: State) -> tuple[Tensor, State]:
         """The next token's logits."""
-        hidden, state = self.lstm(self._inputs(ids, z)[None], state)
-        return self.output(self.norm(hidden[0])), state
+        hidden, state = run_lstm(self.lstm, self._inputs(ids, z), torch.tensor([len(ids)]), state)
+        return linear(self.norm(hidden), self.output.weight, self.output.bias), state
 
     def loss(self, tokens: PackedTokens, z: Tensor) -> Tensor:
         """Negative log-likelihood, summed over tokens. Each stretch of forced steps is one LSTM call."""
@@ -93,7 +95,7 @@ class LstmDecoder(nn.Module):
         sizes = tokens.batch_sizes.tolist()
         offsets = [0, *accumulate(sizes)]
         hidden, cell = self.start(z)
-        total, sampled = z.new_zeros(()), tokens.previous[: sizes[0]]
+        loss, sampled = WordLoss(self.output, tokens.ids), tokens.previous[: sizes[0]]
         for first, stop in pairwise(self._stretches(len(sizes))):
             span, rows = slice(offsets[first], offsets[stop]), sizes[first]
             previous = torch.cat([sampled, tokens.previous[span][rows:]])
@@ -101,11 +103,10 @@ class LstmDecoder(nn.Module):
             inputs = self._inputs(previous, z.index_select(0, tokens.rank[span]))
             state = (hidden[:, :rows].contiguous(), cell[:, :rows].contiguous())
             states, (hidden, cell) = run_lstm(self.lstm, inputs, tokens.batch_sizes[first:stop], state)
-            logits = self.output(self.norm(states))
-            total = total + functional.cross_entropy(logits, tokens.ids[span], reduction="sum")
+            probabilities = loss.add(self.norm(states.float()))
             if stop < len(sizes):
-                sampled = draw(logits.detach()[-sizes[stop - 1] :][: sizes[stop]])
-        return total
+                sampled = draw(probabilities[-sizes[stop - 1] :][: sizes[stop]])
+        return loss.total()
 
     def _stretches(self, steps: int) -> list[int]:
         """The steps whose input is not forced, by one coin a step, between 0 and `steps`."""

@@ -19,13 +19,15 @@ def build_transformer(config: dict[str, Any]) -> Any:
     return BertModel(BertConfig(**config | quiet), add_pooling_layer=False)
 
 
-def run_transformer(transformer: Any, pieces: PackedPieces) -> Tensor:
+def run_transformer(transformer: Any, pieces: PackedPieces, mixed: bool = False) -> Tensor:
     """The state of each piece, flat. A piece attends to its own sentence only."""
     apart = pieces.sentence[:, None, :, None] != pieces.sentence[:, None, None, :]
     states = transformer.embeddings(
         input_ids=pieces.ids, position_ids=pieces.positions, token_type_ids=torch.zeros_like(pieces.ids)
     )
-    return transformer.encoder(states, attention_mask=apart * FAR_BELOW).last_hidden_state.flatten(0, 1)
+    with torch.autocast(states.device.type, torch.bfloat16, enabled=mixed):
+        states = transformer.encoder(states, attention_mask=apart * FAR_BELOW).last_hidden_state
+    return states.float().flatten(0, 1)
 
 
 def weighted_mean(states: Tensor, weights: Tensor) -> Tensor:
@@ -55,10 +57,10 @@ class PretrainedEncoder(nn.Module):
             self.signals.weight[-1] = 0
             self.signals.bias[:factors] = -3.0
 
-    def forward(self, batch: Batch) -> Encoded:
+    def forward(self, batch: Batch, mixed: bool = False) -> Encoded:
         pieces = batch.pieces
         assert pieces is not None
-        states = run_transformer(self.transformer, pieces)
+        states = run_transformer(self.transformer, pieces, mixed)
         signals = self.signals(states)
         masked = signals[pieces.grid] + ~pieces.real[..., None] * FAR_BELOW
         summary = torch.cat([weighted_mean(states[pieces.grid], masked[..., -1].sigmoid()), masked.amax(1)], 1)

@@ -1,11 +1,11 @@
-"""One call that runs an `nn.LSTM` over packed sentences, quickly on any device.
+"""Running an `nn.LSTM` over packed sentences, quickly on any device.
 
 On a GPU that is the library's fused kernel. On the CPU PyTorch has none for packed input: it builds a graph
 node for every gate of every step, and a weight gradient for every step. Here a layer is one node, and its
 weight gradient one matmul.
 """
 
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,29 +14,45 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import PackedSequence
 
+from mightnot.nn.matmul import add_product, compute_type, linear, product, weight_gradient
+
 State = tuple[Tensor, Tensor]
 
 
+def _tanh(values: Tensor, out: Tensor) -> Tensor:
+    if values.dtype == torch.bfloat16:  # too coarse for the subtraction below
+        return torch.tanh(values, out=out)
+    # MKL's tanh takes nine times as long as a sigmoid on AMD's CPUs.
+    return torch.add(values, values, out=out).sigmoid_().mul_(2).sub_(1)
+
+
+def _steps(sizes: Sequence[int], *tensors: Tensor) -> list[tuple[Tensor, ...]]:
+    return list(zip(*(tensor.split_with_sizes(sizes) for tensor in tensors), strict=True))
+
+
 class _Recurrence(torch.autograd.Function):
-    """From each token's projected input to its hidden and cell state. Without a first state, it is zero."""
+    """From each token's projected input, which it overwrites, to its hidden and cell state.
+
+    Without a first state, that is zero.
+    """
 
     @staticmethod
     def forward(
         ctx: Any, inputs: Tensor, weight: Tensor, h0: Tensor | None, c0: Tensor | None, sizes: list[int]
     ) -> State:
-        width = weight.shape[1]
-        gates = inputs.clone()
-        hidden, cells, squashed = inputs.new_empty(3, len(inputs), width)
+        gates, transposed = inputs.data, weight.T
+        hidden, cells, squashed = (inputs.new_empty(len(inputs), weight.shape[1]) for _ in range(3))
         h, c = h0, c0
-        for start, stop in pairwise([0, *accumulate(sizes)]):
-            step = gates[start:stop]
+        for step, enter, keep, new, show, next_h, next_c, squash in _steps(
+            sizes, gates, *gates.chunk(4, dim=1), hidden, cells, squashed
+        ):
+            rows = step.shape[0]
             if h is not None:
-                step.addmm_(h[: stop - start], weight.T)
-            enter, keep, new, show = step.chunk(4, dim=1)
-            cell = torch.mul(enter.sigmoid_(), new.tanh_(), out=cells[start:stop])
+                add_product(step, h[:rows], transposed)
+            torch.mul(enter.sigmoid_(), _tanh(new, new), out=next_c)
             keep.sigmoid_()
-            c = cell if c is None else cell.addcmul_(keep, c[: stop - start])
-            h = torch.mul(show.sigmoid_(), torch.tanh(c, out=squashed[start:stop]), out=hidden[start:stop])
+            c = next_c if c is None else next_c.addcmul_(keep, c[:rows])
+            h = torch.mul(show.sigmoid_(), _tanh(c, squash), out=next_h)
         ctx.save_for_backward(weight, gates, hidden, cells, squashed, h0, c0)
         ctx.sizes = sizes
         return hidden, cells
@@ -45,58 +61,74 @@ class _Recurrence(torch.autograd.Function):
     def backward(ctx: Any, d_hidden: Tensor, d_cells: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
         weight, gates, hidden, cells, squashed, h0, c0 = ctx.saved_tensors
         sizes, first = ctx.sizes, ctx.sizes[0]
-        offsets = [0, *accumulate(sizes)]
         earlier = torch.from_numpy(np.arange(first, len(gates)) - np.repeat(sizes[:-1], sizes[1:]).astype(np.int64))
-        previous_cells = torch.cat([torch.zeros_like(cells[:first]) if c0 is None else c0, cells[earlier]])
+        first_cells = torch.zeros_like(cells[:first]) if c0 is None else c0
         enter, keep, new, show = gates.chunk(4, dim=1)
-        through_sigmoid, through_tanh = torch.ops.aten.sigmoid_backward, torch.ops.aten.tanh_backward
+        through_sigmoid = torch.ops.aten.sigmoid_backward.grad_input
+        through_tanh = torch.ops.aten.tanh_backward.grad_input
         # Each gate's local slope; the loop scales it by the gradient that arrives.
-        slopes = [
-            through_sigmoid(new, enter),
-            through_sigmoid(previous_cells, keep),
-            through_tanh(enter, new),
-        ]
-        d_gates = torch.stack([*slopes, through_sigmoid(squashed, show)], dim=1)
-        hidden_to_cell = through_tanh(show, squashed)
+        d_gates = torch.empty_like(gates)
+        slopes = d_gates.view(len(gates), 4, -1)
+        through_sigmoid(new, enter, grad_input=slopes[:, 0])
+        through_sigmoid(torch.cat([first_cells, cells.index_select(0, earlier)]), keep, grad_input=slopes[:, 1])
+        through_tanh(enter, new, grad_input=slopes[:, 2])
+        through_sigmoid(squashed, show, grad_input=slopes[:, 3])
+        hidden_to_cell = torch.ops.aten.tanh_backward(show, squashed)
         d_hidden, d_cells = d_hidden.clone(), d_cells.clone()
+        steps = _steps(sizes, d_hidden, d_cells, d_gates, slopes[:, :3], slopes[:, 3], hidden_to_cell, keep)
         for step in reversed(range(len(sizes))):
-            span = slice(offsets[step], offsets[step + 1])
-            d_cell = d_cells[span].addcmul_(d_hidden[span], hidden_to_cell[span])
-            d_gates[span, :3] *= d_cell[:, None]
-            d_gates[span, 3] *= d_hidden[span]
+            d_h, d_c, d_step, into_cell, into_hidden, through, kept = steps[step]
+            into_cell *= d_c.addcmul_(d_h, through)[:, None]
+            into_hidden *= d_h
             if step:
-                before = slice(offsets[step - 1], offsets[step - 1] + sizes[step])
-                d_hidden[before].addmm_(d_gates[span].flatten(1), weight)
-                d_cells[before].addcmul_(d_cell, keep[span])
-        d_gates = d_gates.flatten(1)
+                add_product(steps[step - 1][0][: sizes[step]], d_step, weight)
+                steps[step - 1][1][: sizes[step]].addcmul_(d_c, kept)
+        before = hidden.index_select(0, earlier)
         if h0 is None:
-            return d_gates, d_gates[first:].T @ hidden[earlier], None, None, None
-        d_weight = d_gates.T @ torch.cat([h0, hidden[earlier]])
-        return d_gates, d_weight, d_gates[:first] @ weight, d_cells[:first] * keep[:first], None
+            return d_gates, weight_gradient(d_gates[first:], before), None, None, None
+        d_weight = weight_gradient(d_gates, torch.cat([h0, before]))
+        return d_gates, d_weight, product(d_gates[:first], weight), d_cells[:first] * keep[:first], None
 
 
 def run_lstm(lstm: nn.LSTM, inputs: Tensor, batch_sizes: Tensor, state: State | None = None) -> tuple[Tensor, State]:
     """Like `lstm(PackedSequence(inputs, batch_sizes), state)`, with the outputs left packed."""
-    if inputs.device.type != "cpu":
-        outputs, final = lstm(PackedSequence(inputs, batch_sizes), state)
+    if not inputs.is_cpu:
+        # Autocast would pick float16 for cuDNN, whose gradients underflow without a loss scale.
+        with torch.autocast(inputs.device.type, enabled=False):
+            first_state = state and (state[0].float(), state[1].float())
+            outputs, final = lstm(PackedSequence(inputs.float(), batch_sizes), first_state)
         return outputs.data, final
-    sizes = batch_sizes.numpy()
+    kind, sizes = compute_type(inputs), batch_sizes.numpy()
     offsets = sizes.cumsum() - sizes
     real = np.arange(sizes[0]) < sizes[:, None]
     (times, rows), lengths = real.nonzero(), real.sum(0)
     mirrored = torch.from_numpy(offsets[lengths[rows] - 1 - times] + rows)
     last = torch.from_numpy(offsets[lengths - 1] + np.arange(sizes[0]))
     finals: list[State] = []
+    weights = lstm.all_weights
     for layer in range(lstm.num_layers):
-        inputs = functional.dropout(inputs, lstm.dropout, lstm.training and layer > 0)
+        inputs = functional.dropout(inputs.to(kind), lstm.dropout, lstm.training and layer > 0)
         directions = []
         for backwards in range(1 + lstm.bidirectional):
-            input_weight, weight, input_bias, bias = lstm.all_weights[len(finals)]
-            source = inputs.index_select(0, mirrored) if backwards else inputs
-            first = (state[0][len(finals)], state[1][len(finals)]) if state else (None, None)
-            projected = functional.linear(source, input_weight, input_bias + bias)
-            hidden, cells = _Recurrence.apply(projected, weight, *first, sizes.tolist())
+            input_weight, weight, input_bias, bias = weights[len(finals)]
+            source = _Mirror.apply(inputs, mirrored) if backwards else inputs
+            first = [part[len(finals)].to(kind) for part in state] if state else [None, None]
+            projected = linear(source, input_weight, input_bias + bias)
+            hidden, cells = _Recurrence.apply(projected, weight.to(kind), *first, sizes.tolist())
             finals.append((hidden.index_select(0, last), cells.index_select(0, last)))
-            directions.append(hidden.index_select(0, mirrored) if backwards else hidden)
-        inputs = torch.cat(directions, dim=1)
+            directions.append(_Mirror.apply(hidden, mirrored) if backwards else hidden)
+        inputs = torch.cat(directions, dim=1) if lstm.bidirectional else hidden
     return inputs, (torch.stack([h for h, _ in finals]), torch.stack([c for _, c in finals]))
+
+
+class _Mirror(torch.autograd.Function):
+    """Reverses each sentence. That is its own inverse, so the gradient needs no scatter."""
+
+    @staticmethod
+    def forward(ctx: Any, values: Tensor, mirrored: Tensor) -> Tensor:
+        ctx.mirrored = mirrored
+        return values.index_select(0, mirrored)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+        return gradient.index_select(0, ctx.mirrored), None

@@ -11,12 +11,12 @@ from mightnot.text.vocabulary import END, START
 NextLogits = Callable[[Tensor, Tensor], Tensor]
 
 
-def draw(logits: Tensor, generator: torch.Generator | None = None) -> Tensor:
+def draw(probabilities: Tensor, generator: torch.Generator | None = None) -> Tensor:
     """One token a row. Inverting the CDF takes one random number where `multinomial` takes one a word."""
-    cumulative = logits.softmax(1).cumsum(1)
-    point = torch.rand(len(logits), 1, generator=generator, device="cpu" if generator else logits.device)
-    point = point.to(logits.device) * cumulative[:, -1:]
-    return torch.searchsorted(cumulative, point, right=True)[:, 0].clamp(max=logits.shape[1] - 1)
+    cumulative = probabilities.cumsum(1, dtype=torch.float32)
+    point = torch.rand(len(cumulative), 1, generator=generator, device="cpu" if generator else cumulative.device)
+    point = point.to(cumulative.device) * cumulative[:, -1:]
+    return torch.searchsorted(cumulative, point, right=True)[:, 0].clamp(max=cumulative.shape[1] - 1)
 
 
 def _without_start(logits: Tensor) -> Tensor:
@@ -32,7 +32,7 @@ def unroll(
     tokens, parents = torch.full_like(rows, START), rows
     for _ in range(max_length):
         logits = _without_start(next_logits(tokens, parents))
-        tokens = draw(logits, generator) if generator else logits.argmax(1)
+        tokens = draw(logits.softmax(1), generator) if generator else logits.argmax(1)
         parents = (tokens != END).nonzero()[:, 0]
         tokens, rows = tokens[parents], rows[parents]
         if not len(rows):

@@ -25,11 +25,14 @@ class Inference:
 
 
 class Vae(nn.Module):
+    """With `mixed`, the large products of encoder and decoder are in bfloat16. The latents never are."""
+
     encoder: BiLstmEncoder | PretrainedEncoder
     decoder: LstmDecoder | EditDecoder
 
-    def __init__(self, recipe: Recipe, assets: Assets) -> None:
+    def __init__(self, recipe: Recipe, assets: Assets, mixed: bool = False) -> None:
         super().__init__()
+        self.mixed = mixed
         encoder, decoder, words = recipe.encoder, recipe.decoder, len(assets.vocabulary)
         if decoder.kind == "lstm":
             self.decoder = LstmDecoder(decoder, words, sum(recipe.latent_sizes.values()))
@@ -47,7 +50,7 @@ class Vae(nn.Module):
         self.heads = {factor.name: head for factor, head in zip(recipe.factors, heads, strict=True)}
 
     def infer(self, batch: Batch) -> Inference:
-        encoded = self.encoder(batch)
+        encoded = self.encoder(batch, self.mixed)
         posteriors = self.latents(encoded.summary)
         z = {name: q.rsample() if self.training else q.mean for name, q in posteriors.items()}
         if self.training:
@@ -57,9 +60,11 @@ class Vae(nn.Module):
 
     def reconstruction_loss(self, batch: Batch, inference: Inference) -> Tensor:
         """The decoder's negative log-likelihood: summed over tokens, averaged over rows."""
+        kind = inference.encoded.summary.device.type
         if isinstance(self.decoder, LstmDecoder):
             assert batch.tokens is not None
-            return self.decoder.loss(batch.tokens, torch.cat(list(inference.z.values()), dim=1)) / batch.size
+            with torch.autocast(kind, torch.bfloat16, enabled=self.mixed):
+                return self.decoder.loss(batch.tokens, torch.cat(list(inference.z.values()), dim=1)) / batch.size
         assert batch.edits is not None and inference.encoded.word_states is not None
         shift = self._shift(batch, batch.edits)
         return self.decoder.loss(inference.encoded.word_states, shift, batch.edits) / batch.size

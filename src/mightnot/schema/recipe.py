@@ -136,6 +136,7 @@ class TrainingConfig(Section):
     batch_size: Annotated[int, Field(ge=2)] = 128
     gold_share: Share = 0.5
     learning_rate: Positive = 3e-4
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
     whiten: bool = False
     warmup: Share = 0.0
     decay: Share = 0.0

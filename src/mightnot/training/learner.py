@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from mightnot.nn.batch import Batch
 from mightnot.nn.featurizer import Featurizer
+from mightnot.nn.matmul import has_fast_bfloat16
 from mightnot.nn.vae import Vae
 from mightnot.objectives.adversarial import Adversarial
 from mightnot.objectives.base import CriticObjective, Forward, Objective, Term
@@ -35,7 +36,9 @@ class Learner:
         torch.manual_seed(recipe.seed)
         self.recipe = recipe
         self.featurizer = Featurizer(recipe, assets, device)
-        self.vae = Vae(recipe, assets).to(device)
+        precision = recipe.training.precision
+        mixed = has_fast_bfloat16(device) if precision == "auto" else precision == "bfloat16"
+        self.vae = Vae(recipe, assets, mixed).to(device)
         self.objectives = {name: objective.to(device) for name, objective in self._objectives().items()}
         self.critics = {name: one for name, one in self.objectives.items() if isinstance(one, CriticObjective)}
         self._vae_optimizers = self._optimizers_of_vae()
@@ -59,7 +62,7 @@ class Learner:
         if config.invariance.weight:
             objectives["invariance"] = Invariance(config.invariance.weight)
         if config.similarity.weight and recipe.encoder.kind == "pretrained":
-            reference = ReferenceEncoder(recipe.encoder.source, self.featurizer.device)
+            reference = ReferenceEncoder(recipe.encoder.source, self.featurizer.device, self.vae.mixed)
             objectives["similarity"] = Similarity(
                 config.similarity, reference.embed, reference.size, recipe.latents.content_size
             )
@@ -82,7 +85,7 @@ class Learner:
             "vae": torch.optim.Adam(groups, config.learning_rate, fused=True)
         }
         if matrices:
-            optimizers["matrices"] = WhitenedMomentum(matrices, config.learning_rate)
+            optimizers["matrices"] = WhitenedMomentum(matrices, config.learning_rate, self.vae.mixed)
         return optimizers
 
     def step(self, batch: Batch, step: int, progress: float) -> dict[str, Tensor]:

@@ -25,7 +25,7 @@ _SHAPE = (
 
 
 class ReferenceEncoder:
-    def __init__(self, source: str, device: torch.device) -> None:
+    def __init__(self, source: str, device: torch.device, mixed: bool = False) -> None:
         import transformers  # slow to import, and LSTM models do without
 
         transformers.logging.set_verbosity_error()
@@ -45,11 +45,11 @@ class ReferenceEncoder:
         self.tokenizer = PieceTokenizer(tokenizer.backend_tokenizer.to_str())
         self.shape: dict[str, Any] = {key: getattr(config, key) for key in _SHAPE}
         self.size: int = config.hidden_size
-        self._device = device
+        self._device, self._mixed = device, mixed
 
     @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> Tensor:
         """Unit-length means of the last layer."""
         pieces = pack_pieces([self.tokenizer.pieces(split_words(text)) for text in texts], self._device)
-        states = run_transformer(self.transformer, pieces)[pieces.grid]
+        states = run_transformer(self.transformer, pieces, self._mixed)[pieces.grid]
         return torch.nn.functional.normalize(weighted_mean(states, pieces.real.float()))

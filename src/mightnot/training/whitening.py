@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from mightnot.nn.matmul import product
+
 MOMENTUM = 0.9
 COVARIANCE_MEMORY = 0.9
 MEASURE_EVERY = 4
@@ -21,15 +23,16 @@ class WhitenedMomentum(torch.optim.Optimizer):
     Whitening moves along all at once. The whitener is refreshed seldom, so a step costs one matmul a matrix.
     """
 
-    def __init__(self, matrices: Iterable[Tensor], lr: float) -> None:
+    def __init__(self, matrices: Iterable[Tensor], lr: float, mixed: bool = False) -> None:
         super().__init__(matrices, {"lr": lr})
+        self._type = torch.bfloat16 if mixed else torch.float32
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
             for matrix in group["params"]:
                 if matrix.grad is not None:
-                    update = self._direction(matrix.grad, self.state[matrix])
+                    update = self._direction(matrix.grad, self.state[matrix]).float()
                     scale = UPDATE_RMS * matrix.numel() ** 0.5 / (update.norm() + 1e-20)
                     matrix.addcmul_(update, scale, value=-group["lr"])
 
@@ -43,10 +46,11 @@ class WhitenedMomentum(torch.optim.Optimizer):
         state["momentum"].lerp_(gradient, 1 - MOMENTUM)
         early = step < INVERT_EVERY
         if early or step % MEASURE_EVERY == 0:
-            state["covariance"].addmm_(gradient.T, gradient, beta=COVARIANCE_MEMORY)
+            rounded = gradient.to(self._type)
+            state["covariance"].mul_(COVARIANCE_MEMORY).add_(product(rounded.T, rounded))
         if step % (MEASURE_EVERY if early else INVERT_EVERY) == 0:
             # On the CPU, as MPS has no eigh; a non-finite loss is the loop's to report.
             values, vectors = torch.linalg.eigh(state["covariance"].cpu().nan_to_num(0, 0, 0))
             relative = values.clamp(min=0) / (values.mean() + 1e-30)
             state["whitener"] = ((vectors * (relative + DAMPING).rsqrt()) @ vectors.T).to(gradient.device)
-        return state["momentum"].lerp(gradient, 1 - MOMENTUM) @ state["whitener"]
+        return product(state["momentum"].lerp(gradient, 1 - MOMENTUM).to(self._type), state["whitener"].to(self._type))

@@ -1,0 +1,65 @@
+"""Large matrix products, by the fastest route that the device has."""
+
+import platform
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+# PyTorch sends float32 to MKL, which on AMD's CPUs runs at less than half of oneDNN's speed.
+_HAS_ONEDNN = platform.machine() in ("x86_64", "AMD64") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+_SMALLEST_MATRIX = 2**15
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+
+
+def compute_type(like: Tensor) -> torch.dtype:
+    """What autocast asks for, if it is on."""
+    kind = like.device.type
+    return torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else like.dtype
+
+
+def _suits_onednn(left: Tensor, right: Tensor) -> bool:
+    large = right.numel() >= _SMALLEST_MATRIX and len(left) > 0
+    return _HAS_ONEDNN and large and left.is_cpu and compute_type(left) == torch.float32
+
+
+def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`left @ right + bias`, for use where no gradient is recorded."""
+    if _suits_onednn(left, right):
+        return torch.ops.mkldnn._linear_pointwise(left, right.T, bias, "none", [], "")
+    return left @ right if bias is None else torch.addmm(bias, left, right)
+
+
+def add_product(total: Tensor, left: Tensor, right: Tensor) -> None:
+    if _suits_onednn(left, right):
+        total += product(left, right)
+    else:
+        total.addmm_(left, right)
+
+
+def weight_gradient(d_outputs: Tensor, inputs: Tensor) -> Tensor:
+    return product(d_outputs.T, inputs)
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        ctx.save_for_backward(inputs, weight)
+        return product(inputs, weight.T, bias)
+
+    @staticmethod
+    def backward(ctx: Any, d_outputs: Tensor) -> tuple[Tensor, ...]:  # type: ignore[override]
+        inputs, weight = ctx.saved_tensors
+        return product(d_outputs, weight), weight_gradient(d_outputs, inputs), d_outputs.sum(0)
+
+
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    if _suits_onednn(inputs, weight):
+        return _Linear.apply(inputs, weight, bias)
+    return functional.linear(inputs, weight, bias)
