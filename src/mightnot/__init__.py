@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from mightnot import metrics
     from mightnot.evaluation import evaluate
     from mightnot.labeling.prepare import prepare
-    from mightnot.model import Analysis, Comparison, Encoding, Model, Rewrite, load
+    from mightnot.model import Analysis, Comparison, Encoding, Model, Results, Rewrite, load
     from mightnot.training import export, train
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Encoding",
     "MightnotError",
     "Model",
+    "Results",
     "Rewrite",
     "evaluate",
     "export",

@@ -25,7 +25,8 @@ NoHeader = Annotated[bool, Option("--no-header", help="The first row is data: co
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet to read.")]
 
 ModelSource = Annotated[
-    str | None, Option("--model", "-m", metavar="MODEL", help="A model folder; by default the shipped model.")
+    str | None,
+    Option("--model", "-m", metavar="MODEL", help="A model folder or hf://OWNER/NAME; by default the shipped model."),
 ]
 Format = Annotated[OutputFormat | None, Option(help="By default it follows --output's suffix.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")]

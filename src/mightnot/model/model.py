@@ -2,37 +2,31 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar, get_args, overload
 
 import numpy as np
 
-from mightnot.errors import InputError, UnsupportedError
+from mightnot.errors import InputError, UnsupportedError, needs_extra
+from mightnot.files import damaged
 from mightnot.model.analysis import analyze_texts, compare_texts, read_texts
+from mightnot.model.inputs import Texts, index_of, listed, paired
 from mightnot.model.reader import Reader
 from mightnot.model.records import Analysis, Comparison, Encoding, Posterior, Rewrite
 from mightnot.model.regenerating import Regenerator
+from mightnot.model.results import COMPARISON_SPECIMEN, REWRITE_SPECIMEN, Results, analysis_specimen
 from mightnot.model.rewriting import SentenceRewriter, rewrite_texts
 from mightnot.runtime.base import Floats, Method, Runtime
 from mightnot.schema.assets import Assets
 from mightnot.schema.rows import Label
-from mightnot.storage.folder import Manifest
+from mightnot.storage.folder import DECODER_GRAPH, ENCODER_GRAPH, MANIFEST, ModelFolder, folder_of_files
 from mightnot.text.tokens import paper_tokens
 
-Texts = str | Iterable[str]
 Result = TypeVar("Result")
 # Bounds the memory that word states take, however many texts there are.
 TEXTS_PER_CHUNK = 512
-
-
-def _listed(texts: Texts) -> list[str]:
-    if isinstance(texts, bytes) or not isinstance(texts, Iterable):
-        raise InputError(f"expected a string or an iterable of strings, not {type(texts).__name__}")
-    listed = [texts] if isinstance(texts, str) else list(texts)
-    for index, text in enumerate(listed):
-        if not isinstance(text, str):
-            raise InputError(f'item {index} is {type(text).__name__}, not a string; write "" for a missing text')
-    return listed
 
 
 def _in_chunks(work: Callable[[list[Any]], list[Result]], items: Iterable[Any]) -> list[Result]:
@@ -43,20 +37,8 @@ def _in_chunks(work: Callable[[list[Any]], list[Result]], items: Iterable[Any]) 
     return results
 
 
-def _like(texts: Texts, results: list[Result]) -> Result | list[Result]:
-    return results[0] if isinstance(texts, str) else results
-
-
-def _paired(left: Texts, right: Texts) -> list[tuple[str, str]]:
-    """One string is paired with every text of the other side."""
-    lefts, rights = _listed(left), _listed(right)
-    if isinstance(left, str):
-        lefts *= len(rights)
-    elif isinstance(right, str):
-        rights *= len(lefts)
-    if len(lefts) != len(rights):
-        raise InputError(f"cannot pair {len(lefts)} texts with {len(rights)}; give as many of each, or one string")
-    return list(zip(lefts, rights, strict=True))
+def _like(texts: Texts, results: list[Any], specimen: Any) -> Any:
+    return results[0] if isinstance(texts, str) else Results(results, specimen, index_of(texts))
 
 
 def _require_at_least(name: str, value: int, least: int) -> None:
@@ -64,17 +46,50 @@ def _require_at_least(name: str, value: int, least: int) -> None:
         raise InputError(f"{name} is {value!r}; give a whole number from {least} up")
 
 
-class Model:
-    """A trained model. Get one from `mightnot.load` or `mightnot.train`."""
+def _start_runtime(folder: ModelFolder, assets: Assets, device: str | None) -> Runtime:
+    if ENCODER_GRAPH in folder.manifest.files and device is None:
+        from mightnot.runtime.onnx import OnnxRuntime
 
-    def __init__(self, manifest: Manifest, assets: Assets, runtime: Runtime) -> None:
+        return OnnxRuntime(folder.read(ENCODER_GRAPH), folder.read(DECODER_GRAPH), assets)
+    with needs_extra("train", f"the model in {folder.path}"):
+        from mightnot.runtime.device import pick_device
+        from mightnot.runtime.pytorch import TorchRuntime
+        from mightnot.storage.weights import read_weights
+
+        place = pick_device(device)
+        try:
+            return TorchRuntime(folder.manifest.recipe, assets, read_weights(folder), place)
+        except ValueError as error:
+            raise damaged(folder.path / MANIFEST, str(error)) from None
+
+
+# Stored pickles name this function, so it keeps its name and place. A pool sends the same model with every task.
+@lru_cache(maxsize=1)
+def _unpickle(files: tuple[tuple[str, bytes], ...], device: str | None) -> "Model":
+    return Model(folder_of_files(Path("<pickle>"), dict(files)), device)
+
+
+class Model:
+    """A trained model. Get one from `mightnot.load` or `mightnot.train`. Threads may share it, and it pickles."""
+
+    def __init__(self, folder: ModelFolder, device: str | None = None) -> None:
+        manifest, assets = folder.manifest, folder.assets()
         self.recipe, self.training = manifest.recipe, manifest.training
         self.factors = self.recipe.factors
         self.generative = self.recipe.decoder.kind == "lstm"
         self.supervised = self.recipe.objectives.inf.weight > 0
         self._assets = assets
-        self._reader = Reader(manifest, runtime)
+        self._reader = Reader(manifest, _start_runtime(folder, assets, device))
         self.class_means = self._reader.class_means
+        self._files, self._device = tuple(folder.held.items()), device
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the folder's files, so it opens on another machine and in a later release."""
+        return _unpickle, (self._files, self._device)
+
+    def __deepcopy__(self, memo: object) -> "Model":
+        """A model never changes, and scikit-learn copies its parameters for every fold."""
+        return self
 
     def __repr__(self) -> str:
         return f"Model({self.recipe.name}: {self.recipe.encoder.kind} encoder, {self.recipe.decoder.kind} decoder)"
@@ -82,11 +97,12 @@ class Model:
     @overload
     def analyze(self, texts: str) -> Analysis: ...  # type: ignore[overload-overlap]
     @overload
-    def analyze(self, texts: Iterable[str]) -> list[Analysis]: ...
-    def analyze(self, texts: Texts) -> Analysis | list[Analysis]:
+    def analyze(self, texts: Iterable[str]) -> Results[Analysis]: ...
+    def analyze(self, texts: Texts) -> Analysis | Results[Analysis]:
         """Each factor's probability and label, for the text and for each of its sentences, and the cue words."""
         self._require_supervised("analyze")
-        return _like(texts, _in_chunks(lambda chunk: analyze_texts(self._reader, chunk), _listed(texts)))
+        analyses = _in_chunks(lambda chunk: analyze_texts(self._reader, chunk), listed(texts))
+        return _like(texts, analyses, analysis_specimen(self.factors))
 
     @overload
     def rewrite(  # type: ignore[overload-overlap]
@@ -95,7 +111,7 @@ class Model:
     @overload
     def rewrite(
         self, texts: Iterable[str], negated: bool | None = None, uncertain: bool | None = None, **options: Any
-    ) -> list[Rewrite]: ...
+    ) -> Results[Rewrite]: ...
     def rewrite(
         self,
         texts: Texts,
@@ -104,7 +120,7 @@ class Model:
         *,
         alternatives: int = 0,
         **states: Any,
-    ) -> Rewrite | list[Rewrite]:
+    ) -> Rewrite | Results[Rewrite]:
         """Bring each text to the target states; None keeps a factor. Other factors go by their name or field."""
         self._require_supervised("rewrite")
         _require_at_least("alternatives", alternatives, 0)
@@ -113,33 +129,35 @@ class Model:
             raise InputError(f"rewrite needs a target state; give one for {' or '.join(f.field for f in self.factors)}")
         rewriter = self._rewriter()
         rewrites = _in_chunks(
-            lambda chunk: rewrite_texts(self._reader, rewriter, chunk, targets, alternatives), _listed(texts)
+            lambda chunk: rewrite_texts(self._reader, rewriter, chunk, targets, alternatives), listed(texts)
         )
-        return _like(texts, rewrites)
+        return _like(texts, rewrites, REWRITE_SPECIMEN)
 
     def encode(self, texts: Texts) -> Encoding:
         """The posterior means. An empty text gives zeros."""
         empty = np.zeros(self._reader.width, np.float32)
         means = _in_chunks(
             lambda chunk: [one.mean if one else empty for one in read_texts(self._reader, chunk)],
-            _listed(texts),
+            listed(texts),
         )
         arrays = self._reader.split(means)
-        return Encoding({name: array[0] if isinstance(texts, str) else array for name, array in arrays.items()})
+        if isinstance(texts, str):
+            return Encoding({name: array[0] for name, array in arrays.items()})
+        return Encoding(arrays, index_of(texts))
 
     @overload
     def compare(self, left: str, right: str) -> Comparison: ...  # type: ignore[overload-overlap]
     @overload
-    def compare(self, left: Texts, right: Texts) -> list[Comparison]: ...
-    def compare(self, left: Texts, right: Texts) -> Comparison | list[Comparison]:
+    def compare(self, left: Texts, right: Texts) -> Results[Comparison]: ...
+    def compare(self, left: Texts, right: Texts) -> Comparison | Results[Comparison]:
         """How alike two texts' contents are, and whether their polarity and certainty agree."""
         self._require_supervised("compare")
-        results = _in_chunks(lambda chunk: compare_texts(self._reader, chunk), _paired(left, right))
-        return results[0] if isinstance(left, str) and isinstance(right, str) else results
+        results = _in_chunks(lambda chunk: compare_texts(self._reader, chunk), paired(left, right))
+        return _like(right if isinstance(left, str) else left, results, COMPARISON_SPECIMEN)
 
     def posterior(self, texts: Iterable[str]) -> Posterior:
         """q(z | text), with each text read as one statement."""
-        read = _in_chunks(lambda chunk: [(one.mean, one.std) for one in self._reader.read(chunk)], _listed(texts))
+        read = _in_chunks(lambda chunk: [(one.mean, one.std) for one in self._reader.read(chunk)], listed(texts))
         return Posterior(self._reader.split([mean for mean, _ in read]), self._reader.split([std for _, std in read]))
 
     def classify(self, latents: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -171,9 +189,10 @@ class Model:
         self, texts: Texts, method: Method = "greedy", seed: int = 0, beam_size: int = 4
     ) -> str | list[str]:
         """Decode each text's posterior mean."""
-        listed = _listed(texts)
-        decoded = self.decode(self._means_to_decode("reconstruct", listed), method, seed, beam_size)
-        return _like(texts, _blank_where_empty(listed, decoded))
+        inputs = listed(texts)
+        decoded = self.decode(self._means_to_decode("reconstruct", inputs), method, seed, beam_size)
+        decoded = _blank_where_empty(inputs, decoded)
+        return decoded[0] if isinstance(texts, str) else decoded
 
     def sample(
         self, count: int = 1, method: Method = "greedy", seed: int = 0, beam_size: int = 4, **states: Label
@@ -200,7 +219,7 @@ class Model:
     ) -> list[str]:
         """Decode `steps` evenly spaced points from one text's latents to the other's, both ends included."""
         _require_at_least("steps", steps, 2)
-        ends = self._means_to_decode("interpolate", _listed([start, end]))
+        ends = self._means_to_decode("interpolate", listed([start, end]))
         path = {name: np.linspace(first, last, steps) for name, (first, last) in ends.items()}
         return self.decode(path, method, seed, beam_size)
 
@@ -214,8 +233,8 @@ class Model:
         beam_size: int = 4,
     ) -> str | list[str]:
         """Decode each text's content with the named factors (all, by default) of its `source`."""
-        pairs = _paired(texts, source)
-        names = self.class_means if factors is None else [self._factor(name).name for name in _listed(factors)]
+        pairs = paired(texts, source)
+        names = self.class_means if factors is None else [self._factor(name).name for name in listed(factors)]
         receivers = [text for text, _ in pairs]
         latents = self._means_to_decode("transfer", receivers)
         given = self.posterior([text for _, text in pairs]).mean

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from mightnot.errors import needs_extra
 from mightnot.runtime.base import Floats
 from mightnot.schema.rows import Cue, Label
+
+if TYPE_CHECKING:
+    import pandas
 
 Status = Literal["changed", "unchanged", "refused"]
 
@@ -96,8 +100,8 @@ class Comparison:
 class Encoding(Mapping[str, Floats]):
     """Arrays by latent name, each also an attribute: [texts, width], or [width] for one string."""
 
-    def __init__(self, arrays: Mapping[str, Floats]) -> None:
-        self._arrays = dict(arrays)
+    def __init__(self, arrays: Mapping[str, Floats], index: Any = None) -> None:
+        self._arrays, self._index = dict(arrays), index
 
     def __getitem__(self, name: str) -> Floats:
         return self._arrays[name]
@@ -116,6 +120,19 @@ class Encoding(Mapping[str, Floats]):
 
     def to_dict(self) -> dict[str, Any]:
         return {name: array.tolist() for name, array in self.items()}
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A column for each dimension. If a Series went in, the frame has its index."""
+        with needs_extra("pandas", "to_frame"):
+            import pandas
+
+        columns = column_names({name: array.shape[-1] for name, array in self.items()})
+        return pandas.DataFrame(np.atleast_2d(np.hstack(list(self.values()))), self._index, columns)
+
+
+def column_names(widths: Mapping[str, int]) -> list[str]:
+    """From negation_0 to content_61. The number also tells a latent from the probability of the same name."""
+    return [f"{name}_{at}" for name, width in widths.items() for at in range(width)]
 
 
 @dataclass(frozen=True)

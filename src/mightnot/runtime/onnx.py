@@ -31,10 +31,16 @@ def _session(graph: bytes) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # Ray and joblib set this to each worker's share of the machine.
+    share = os.environ.get("OMP_NUM_THREADS", "")
+    return min(cores, int(share) or cores) if share.isdecimal() else cores
+
+
 def _on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     """A batch for each core: the operators are too small to share one between threads."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if (workers := min(cores, len(jobs), MAX_WORKERS)) < 2:
+    if (workers := min(_cores(), len(jobs), MAX_WORKERS)) < 2:
         return [work(job) for job in jobs]
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(work, jobs))

@@ -4,16 +4,17 @@ import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from mightnot.errors import FormatError
-from mightnot.files import atomic_path, damaged, read_versioned_json, write_versioned_json
+from mightnot.files import atomic_path, damaged, parse_versioned_json, write_versioned_json
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe
+from mightnot.storage import hub
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
@@ -48,19 +49,23 @@ class Manifest(BaseModel):
 
 @dataclass(frozen=True)
 class ModelFolder:
+    """`held` has the manifest and each file read so far, so that a model outlives the folder it came from."""
+
     path: Path
     manifest: Manifest
+    held: dict[str, bytes] = field(repr=False)
 
     def read(self, name: str) -> bytes:
         file = self.path / name
         if name not in self.manifest.files:
             raise damaged(self.path / MANIFEST, f"it does not list {name}")
         try:
-            content = file.read_bytes()
+            content = self.held[name] if name in self.held else file.read_bytes()
         except FileNotFoundError:
             raise FormatError(f"{file} is missing; copy the whole model folder again") from None
         if hashlib.sha256(content).hexdigest() != self.manifest.files[name]:
             raise damaged(file, f"its checksum is not the one in {MANIFEST}")
+        self.held[name] = content
         return content
 
     def assets(self) -> Assets:
@@ -69,12 +74,35 @@ class ModelFolder:
 
 
 def open_folder(source: str | Path | None) -> ModelFolder:
-    """Open a folder; None and "default" (if no folder has that name) are the shipped model."""
-    path = SHIPPED if source is None or (source == "default" and not Path(source).exists()) else Path(source)
-    if not path.is_dir():
-        raise FormatError(f"no such folder: {path}; give the --out folder of mightnot train or mightnot export")
+    """Open a folder or a Hub address; None and "default" (if no folder has that name) are the shipped model."""
+    path = _locate(source)
     try:
-        manifest = Manifest.model_validate(read_versioned_json(path / MANIFEST, FORMAT_VERSION))
+        manifest = (path / MANIFEST).read_bytes()
+    except (FileNotFoundError, IsADirectoryError):
+        raise FormatError(f"{path / MANIFEST} is missing; check the path, or make the file again") from None
+    return folder_of_files(path.absolute(), {MANIFEST: manifest})
+
+
+def _locate(source: str | Path | None) -> Path:
+    if source is None or (source == "default" and not Path(source).exists()):
+        return SHIPPED
+    if hub.is_address(source):
+        path = hub.download(source, FILES)
+        if not (path / MANIFEST).is_file():
+            raise FormatError(f"{source} has no {MANIFEST}, so it is not a mightnot model; check the address")
+        return path
+    path = Path(source)
+    if not path.is_dir():
+        address = None if path.parent.is_dir() else hub.address_meant(source)
+        hint = f", or write {address} for a model on the Hugging Face Hub" if address else ""
+        raise FormatError(f"no such folder: {source}; give the --out folder of mightnot train or mightnot export{hint}")
+    return path
+
+
+def folder_of_files(path: Path, files: Mapping[str, bytes]) -> ModelFolder:
+    """A folder whose manifest, at least, is in memory already."""
+    try:
+        manifest = Manifest.model_validate(parse_versioned_json(files[MANIFEST], path / MANIFEST, FORMAT_VERSION))
     except ValidationError as error:
         fault = error.errors()[0]
         raise damaged(path / MANIFEST, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
@@ -82,7 +110,7 @@ def open_folder(source: str | Path | None) -> ModelFolder:
         head = manifest.heads.get(factor.name)
         if head is None or {len(row) for row in (*head.weight, *head.class_means)} != {factor.size}:
             raise damaged(path / MANIFEST, f"it has no head that fits {factor.name}")
-    return ModelFolder(path.absolute(), manifest)
+    return ModelFolder(path, manifest, dict(files))
 
 
 def write_folder(path: Path, manifest: Manifest, assets: Assets, weights: Mapping[str, bytes]) -> None:

@@ -7,12 +7,14 @@ from mightnot.tables.columns import fold
 from mightnot.tables.records import Fields, warn
 
 PREFIX = "mightnot_"
+_CURE = "add --overwrite-columns to replace the input's"
 
 
 class Merger:
     """`echoes` are the result fields that repeat the `text_columns`, in the same order."""
 
-    def __init__(self, text_columns: Sequence[str], echoes: Sequence[str], overwrite: bool) -> None:
+    def __init__(self, text_columns: Sequence[str], echoes: Sequence[str], overwrite: bool, cure: str = _CURE) -> None:
+        self._cure = cure
         self._echoes = dict(zip(echoes, map(fold, text_columns), strict=False))
         self._overwrite = overwrite
         self._warned: set[str] = set()
@@ -39,8 +41,5 @@ class Merger:
             added.append(name)
         if not self._warned.issuperset(moved):
             self._warned.update(moved)
-            warn(
-                f"the input has columns named like results, which therefore go to {', '.join(moved)}; "
-                "add --overwrite-columns to replace the input's"
-            )
+            warn(f"the input has columns named like results, which therefore go to {', '.join(moved)}; {self._cure}")
         return kept + added

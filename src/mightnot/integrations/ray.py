@@ -1,0 +1,113 @@
+"""Ray Data: each function maps a model over a dataset's batches, and adds the results as columns.
+
+`model` is a Model, or anything that `mightnot.load` takes. It is opened here and sent through Ray's object store, so
+the workers need neither its folder nor the network. `options` go to `Dataset.map_batches`.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mightnot.errors import InputError, needs_extra
+from mightnot.model import Model, ModelSource, Results, as_model
+from mightnot.model.results import COMPARISON_SPECIMEN, REWRITE_SPECIMEN, analysis_specimen
+from mightnot.tables.merging import Merger
+
+with needs_extra("ray", "Ray Data"):
+    import pyarrow
+    import ray
+    from ray.data import Dataset
+
+__all__ = ["analyze", "compare", "encode", "rewrite"]
+
+BATCH_ROWS = 1024
+Columns = dict[str, pyarrow.Array]
+Options = Mapping[str, Any] | None
+
+
+def analyze(dataset: Dataset, column: str = "text", *, model: ModelSource = None, options: Options = None) -> Dataset:
+    """Add the fields of `Model.analyze`."""
+
+    def compute(model: Model, texts: list[str]) -> Columns:
+        return _columns(model.analyze(texts), analysis_specimen(model.factors))
+
+    return _map("analyze", compute, dataset, {"text": column}, model, options)
+
+
+def rewrite(
+    dataset: Dataset, column: str = "text", *, model: ModelSource = None, options: Options = None, **targets: Any
+) -> Dataset:
+    """Add the fields of `Model.rewrite`, which takes `targets`, such as negated=True."""
+
+    def compute(model: Model, texts: list[str]) -> Columns:
+        return _columns(model.rewrite(texts, **targets), REWRITE_SPECIMEN)
+
+    return _map("rewrite", compute, dataset, {"text": column}, model, options)
+
+
+def encode(dataset: Dataset, column: str = "text", *, model: ModelSource = None, options: Options = None) -> Dataset:
+    """Add a column of vectors for each latent."""
+
+    def compute(model: Model, texts: list[str]) -> Columns:
+        return {
+            name: pyarrow.FixedSizeListArray.from_arrays(array.ravel(), array.shape[1])
+            for name, array in model.encode(texts).items()
+        }
+
+    return _map("encode", compute, dataset, {"text": column}, model, options)
+
+
+def compare(
+    dataset: Dataset, left: str = "left", right: str = "right", *, model: ModelSource = None, options: Options = None
+) -> Dataset:
+    """Add the fields of `Model.compare`."""
+
+    def compute(model: Model, lefts: list[str], rights: list[str]) -> Columns:
+        return _columns(model.compare(lefts, rights), COMPARISON_SPECIMEN)
+
+    return _map("compare", compute, dataset, {"left": left, "right": right}, model, options)
+
+
+def _map(
+    name: str,
+    compute: Callable[..., Columns],
+    dataset: Dataset,
+    sources: dict[str, str],
+    source: ModelSource,
+    options: Options,
+) -> Dataset:
+    """`sources` has the text columns, under the result fields that would only repeat them."""
+    model = as_model(source)
+    # What can fail without data fails here, in one line, and not later inside a worker's traceback.
+    compute(model, *([] for _ in sources))
+    if known := dataset.columns(fetch_if_missing=False):
+        _require(list(sources.values()), known)
+    stored = ray.put(model)
+
+    def step(batch: pyarrow.Table) -> pyarrow.Table:
+        _require(list(sources.values()), batch.column_names)
+        texts = (
+            [cell if cell is not None else "" for cell in batch[column].to_pylist()] for column in sources.values()
+        )
+        results = {field: values for field, values in compute(ray.get(stored), *texts).items() if field not in sources}
+        given = dict(zip(batch.column_names, batch.columns, strict=True))
+        merger = Merger((), (), overwrite=False, cure="drop or rename them first to get the plain names")
+        return pyarrow.table(merger.merge(given, results))
+
+    step.__name__ = step.__qualname__ = f"mightnot.{name}"  # Ray's progress display shows it
+    return dataset.map_batches(step, **{"batch_size": BATCH_ROWS, **(options or {}), "batch_format": "pyarrow"})
+
+
+def _require(wanted: Sequence[str], columns: Sequence[str]) -> None:
+    for column in wanted:
+        if column not in columns:
+            raise InputError(f"the dataset has no column {column!r}; name one of {', '.join(map(repr, columns))}")
+
+
+def _columns(results: Results[Any], specimen: Any) -> Columns:
+    """Typed by the specimen, or a batch without cues would get another schema than its neighbours."""
+    # Through JSON, because Arrow's field names are strings and a factor's classes may be numbers.
+    filled, *rows = json.loads(json.dumps([result.to_dict() for result in (specimen, *results)]))
+    return {
+        name: pyarrow.array([row[name] for row in rows], pyarrow.scalar(value).type) for name, value in filled.items()
+    }

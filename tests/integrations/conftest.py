@@ -1,0 +1,8 @@
+import pytest
+
+import mightnot
+
+
+@pytest.fixture(scope="session")
+def model():
+    return mightnot.load()

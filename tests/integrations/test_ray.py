@@ -1,0 +1,56 @@
+"""A real Ray instance. Its start-up reaches outwards by default, so it runs where there is only loopback."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+# The namespace of process ids ends every Ray process together with the job.
+SHUT_IN = ["unshare", "--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"]
+REVIEWS = ["The lamp works.", None, "The fan doesn't spin. It might be the fuse.", "", "The lid might not close."]
+TEXTS = [review or "" for review in REVIEWS]
+CLAIM = "The lamp does not work."
+ROWS = [{"id": f"00{at}", "review": review, "claim": CLAIM, "status": "new"} for at, review in enumerate(REVIEWS)]
+
+
+@pytest.fixture(scope="module")
+def found():
+    if not shutil.which("unshare") or subprocess.run([*SHUT_IN, "true"], capture_output=True).returncode:
+        pytest.skip("needs Linux namespaces (unshare) to keep Ray off the network")
+    # pytest's own folders make too long a path for Ray's sockets.
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "rows.json").write_text(json.dumps(ROWS))
+        command = [*SHUT_IN, sys.executable, Path(__file__).with_name("ray_job.py"), home]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+        assert done.returncode == 0, done.stderr
+        return json.loads(Path(home, "found.json").read_text())
+
+
+def in_order(rows):
+    return sorted(rows, key=lambda row: row["id"])
+
+
+def joined(results):
+    """The input rows with one process's results, less the fields that repeat the input."""
+    rows = []
+    for row, result in zip(ROWS, results, strict=True):
+        fields = {name: value for name, value in result.to_dict().items() if name not in ("text", "left", "right")}
+        rows.append(row | {f"mightnot_{name}" if name in row else name: value for name, value in fields.items()})
+    return rows
+
+
+def test_the_rows_are_those_of_one_process(found, model):
+    assert in_order(found["analyze"]) == joined(model.analyze(TEXTS))
+    assert in_order(found["rewrite"]) == joined(model.rewrite(TEXTS, negated=True))
+    assert in_order(found["compare"]) == joined(model.compare(TEXTS, CLAIM))
+    assert in_order(found["encode"]) == joined(map(model.encode, TEXTS))
+
+
+def test_mistakes_are_reported_before_any_worker_runs(found):
+    column, target = found["errors"]
+    assert "no column 'text'" in column
+    assert "needs a target" in target
