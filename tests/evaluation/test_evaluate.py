@@ -8,6 +8,7 @@ import pytest
 from mightnot.corpus.store import load_corpus, save_corpus
 from mightnot.errors import InputError
 from mightnot.evaluation import Sizes
+from mightnot.model.records import Posterior
 from mightnot.report import write_report
 
 
@@ -208,3 +209,21 @@ def test_a_leak_into_content_closes_the_gap(run, oracle):
     assert paper["informativeness"]["content"]["negation"]["f1"] == 1
     assert paper["mig"]["negation"]["signed"] <= 0
     assert paper["correlation"]["negation"]["content"]["max_abs"] > 0.99
+
+
+def test_discrete_latents_without_noise_are_scored(run, oracle, tmp_path):
+    class Discrete(oracle):
+        """Its negation latent takes two values, and its day latent has collapsed to one."""
+
+        def posterior(self, texts):
+            mean = super().posterior(texts).mean | {"day": np.zeros((len(texts), 2))}
+            return Posterior(mean, {name: np.full(z.shape, 0.05 * (name == "content")) for name, z in mean.items()})
+
+    results = run(Discrete(), sizes=Sizes(flip_rows=30, tsne_rows=0, bootstrap=5))
+    own = results["paper"]["informativeness"]["negation"]["negation"]
+    assert (own["f1"], own["mi"]) == (1, pytest.approx(results["paper"]["mig"]["negation"]["entropy"], abs=0.01))
+    assert results["strict"]["informativeness"]["negation"]["negation"]["mlp"]["f1"] == 1
+    assert results["paper"]["correlation"]["negation"]["day"]["mean"] == 0
+    assert results["strict"]["flips"]["negation"]["add"]["success"] == 1
+    assert np.count_nonzero(results["plots"]["histograms"]["negation"]["counts"]) == 2
+    write_report([results], tmp_path / "report.html")

@@ -46,3 +46,18 @@ def test_surprisal_equals_the_networks_own_loss(tiny_language_model):
     assert tallies[2, 0] == pytest.approx(expected, rel=1e-5)
     assert language_model.document_tallies([["the"], ["never", "."]])[0] == pytest.approx([expected, 3], rel=1e-5)
     assert language_model.document_tallies([["the"] * 20] * 2)[:, 1].tolist() == [31, 9]
+
+
+def test_bfloat16_keeps_the_perplexity_of_logits_far_from_zero(tiny_language_model):
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    sentences = [["the", noun, "never", "see", "."][: 2 + size] for noun in ("cats", "owls") for size in range(4)]
+    found = []
+    for bfloat16 in (False, True):
+        torch.manual_seed(0)
+        network = AutoModelForCausalLM.from_pretrained(tiny_language_model)
+        network.lm_head.weight = torch.nn.Parameter(torch.randn(50, 8) / 2 + 300 * torch.randn(8))
+        language_model = LanguageModel(network, AutoTokenizer.from_pretrained(tiny_language_model), bfloat16)
+        found.append(language_model.sentence_tallies(sentences))
+    assert found[1] == pytest.approx(found[0], rel=0.01)

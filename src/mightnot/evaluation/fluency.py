@@ -4,19 +4,28 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import torch
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
 
 from mightnot.errors import UnsupportedError
 from mightnot.evaluation.tokens import UNKNOWN
+from mightnot.runtime.base import length_sorted_batches
 
 GPT2 = "openai-community/gpt2"
-_BATCH_TOKENS = 512
+_BATCH_TOKENS = 320
+# So many rows of logits fit in the CPU's cache.
+_CACHED_ROWS = 8
+_PADDING = -100
 
 
 class LanguageModel:
     """A causal language model of `transformers`, reading token lists joined by spaces."""
 
-    def __init__(self, network: Any, tokenizer: Any) -> None:
-        self._network = network.eval()
+    def __init__(self, network: Any, tokenizer: Any, bfloat16: bool = False) -> None:
+        if bfloat16:
+            _round_to_bfloat16(network)
+        self._network, self._bfloat16 = network.eval(), bfloat16
         self._tokenizer = tokenizer
         self._window = network.config.max_position_embeddings - 1
 
@@ -35,10 +44,17 @@ class LanguageModel:
 
     @classmethod
     def _load(cls, name: str, local_files_only: bool) -> "LanguageModel":
-        from transformers import AutoModelForCausalLM, AutoTokenizer
+        from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
-        network = AutoModelForCausalLM.from_pretrained(name, local_files_only=local_files_only)
-        return cls(network, AutoTokenizer.from_pretrained(name, local_files_only=local_files_only))
+        config = AutoConfig.from_pretrained(name, local_files_only=local_files_only)
+        if getattr(config, "activation_function", None) == "gelu_new":
+            config.activation_function = "gelu_pytorch_tanh"  # the same function in one pass
+        network = AutoModelForCausalLM.from_pretrained(name, config=config, local_files_only=local_files_only)
+        tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
+        if torch.cuda.is_available():
+            return cls(network.cuda(), tokenizer)
+        # Other kinds of model may bend their logits, and then centring them is not free.
+        return cls(network, tokenizer, bfloat16=config.model_type == "gpt2" and _has_fast_bfloat16())
 
     def document_tallies(self, sentences: Sequence[list[str]]) -> np.ndarray:
         """`[windows, 2]`: summed surprisal and token count of the sentences joined as one document."""
@@ -63,25 +79,41 @@ class LanguageModel:
         return self._tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"]
 
     def _tallies(self, sequences: list[list[int]]) -> np.ndarray:
-        import torch
-
         tallies = np.zeros((len(sequences), 2))
-        lengths = np.array([len(ids) for ids in sequences])
-        start = self._network.config.bos_token_id
-        # Batches of one length need no padding.
-        for length in np.unique(lengths):
-            rows = np.flatnonzero(lengths == length)
-            step = max(1, _BATCH_TOKENS // length)
-            for batch in np.split(rows, range(step, len(rows), step)):
-                ids = torch.tensor([[start, *sequences[row]] for row in batch])
-                with torch.inference_mode():
-                    logits = self._network(ids[:, :-1], use_cache=False).logits
-                    surprisal = torch.nn.functional.cross_entropy(
-                        logits.flatten(0, 1).float(), ids[:, 1:].flatten(), reduction="none"
-                    )
-                tallies[batch, 0] = surprisal.view(len(batch), -1).sum(dim=1).numpy()
-                tallies[batch, 1] = length
+        tallies[:, 1] = lengths = [len(ids) for ids in sequences]
+        for batch in length_sorted_batches(lengths, _BATCH_TOKENS):
+            tallies[batch, 0] = self._surprisals([sequences[row] for row in batch])
         return tallies
+
+    @torch.inference_mode()
+    def _surprisals(self, sequences: list[list[int]]) -> list[float]:
+        device, start = self._network.device, self._network.config.bos_token_id
+        # No token attends to those after it, so padding on the right needs no mask.
+        padded = pad_sequence([torch.tensor([start, *ids]) for ids in sequences], True, _PADDING).to(device)
+        inputs, targets = padded[:, :-1].clamp(min=0), padded[:, 1:]
+        with torch.autocast("cpu", torch.bfloat16, enabled=self._bfloat16):
+            logits = self._network(inputs, attention_mask=torch.ones_like(inputs), use_cache=False).logits
+        parts = zip(logits.flatten(0, 1).split(_CACHED_ROWS), targets.flatten().split(_CACHED_ROWS), strict=True)
+        surprisals = [cross_entropy(part.float(), ids, ignore_index=_PADDING, reduction="none") for part, ids in parts]
+        return torch.cat(surprisals).view_as(targets).sum(dim=1).tolist()
+
+
+def _has_fast_bfloat16() -> bool:
+    """Emulated bfloat16 is slower than float32. Older PyTorch cannot say which this CPU has."""
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
+def _round_to_bfloat16(network: Any) -> None:
+    """Round the matrices alone. The residual stream and the layer norms stay in float32."""
+    from transformers.pytorch_utils import Conv1D
+
+    # GPT-2's logits lie near -100, where bfloat16 counts in halves. Centring them changes no probability.
+    head = network.get_output_embeddings()
+    head.weight = torch.nn.Parameter(head.weight - head.weight.mean(dim=0))
+    for module in network.modules():
+        if isinstance(module, torch.nn.Linear | Conv1D):
+            module.to(torch.bfloat16)
 
 
 def perplexity_of(totals: np.ndarray) -> float:

@@ -81,7 +81,7 @@ def _reconstruction(study: Study, language_model: LanguageModel | None) -> tuple
         }
         if language_model:
             study.progress(f"paper: perplexity on {split}")
-            read = outputs[: study.sizes.perplexity_rows]
+            read = outputs[: study.perplexity_rows(split)]
             table[split]["perplexity"] = perplexity_of(language_model.document_tallies(read).sum(axis=0))
             table[split]["perplexity_rows"] = len(read)
     return table, texts[study.split]

@@ -1,11 +1,12 @@
 """One evaluation, from a model and a corpus to results.json."""
 
+import json
 import math
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from importlib.metadata import version
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,10 @@ from mightnot.errors import InputError, UnsupportedError
 from mightnot.evaluation.fluency import GPT2, LanguageModel
 from mightnot.evaluation.paper import paper_protocol
 from mightnot.evaluation.plot_data import plot_data
-from mightnot.evaluation.settings import QUICK, QUICK_RESAMPLES, Sizes
+from mightnot.evaluation.settings import QUICK, RESAMPLES, Sizes, settings_record
 from mightnot.evaluation.strict import strict_protocol
 from mightnot.evaluation.study import Section, Study
-from mightnot.files import write_versioned_json
+from mightnot.files import write_text
 from mightnot.model import Model, load
 from mightnot.schema.factors import MISSING
 
@@ -37,7 +38,7 @@ def evaluate(
     split: str = "test",
     seed: int = 0,
     protocols: Sequence[str] = ("paper", "strict"),
-    resamples: int = 30,
+    resamples: int = RESAMPLES,
     perplexity: bool | str | Path = True,
     quick: bool = False,
     examples: bool = True,
@@ -55,12 +56,13 @@ def evaluate(
     _check_arguments(split, seed, protocols, resamples)
     if out is not None:
         _check_folder(Path(out))
+    settings = settings_record(quick, bool(perplexity), examples, resamples, sizes)
     study = Study(
         corpus=load_corpus(data),
         model=load(model) if isinstance(model, str | Path) else model,
         split=split,
         seed=seed,
-        resamples=min(resamples, QUICK_RESAMPLES) if quick else resamples,
+        resamples=settings["resamples"],
         sizes=sizes or (QUICK if quick else Sizes()),
         progress=progress or (lambda stage: None),
     )
@@ -76,8 +78,9 @@ def evaluate(
             figures[name], quoted[name] = protocol(study, language_model)
     plots = plot_data(study)
     results = {
+        "format_version": FORMAT_VERSION,
         **_provenance(study),
-        "settings": {"resamples": study.resamples, "quick": quick, **asdict(study.sizes)},
+        "settings": settings,
         "language_model": _language_model_name(perplexity) if language_model else None,
         "seconds": round(time.monotonic() - started, 1),
         "notes": study.notes,
@@ -88,8 +91,8 @@ def evaluate(
     if examples:
         results["examples"] = {name: _examples(study, found) for name, found in quoted.items()}
     if out is not None:
-        write_versioned_json(Path(out) / RESULTS_FILE, results, FORMAT_VERSION)
-    return {"format_version": FORMAT_VERSION, **results}
+        write_text(Path(out) / RESULTS_FILE, _compact_json(results) + "\n")
+    return results
 
 
 def _check_arguments(split: str, seed: int, protocols: list[str], resamples: int) -> None:
@@ -137,8 +140,8 @@ def _language_model(study: Study, choice: bool | str | Path) -> LanguageModel | 
     except UnsupportedError as error:
         study.note(f"Perplexity is skipped: {error}")
         return None
-    if max(map(len, study.corpus.splits.values())) > study.sizes.perplexity_rows:
-        study.note(f"Perplexity: at most {study.sizes.perplexity_rows:,} random reconstructions a split.")
+    for split, _, rows in study.text_splits():
+        study.note_sample("Perplexity", study.perplexity_rows(split), rows, f"{split} reconstructions")
     return language_model
 
 
@@ -189,6 +192,18 @@ def _provenance(study: Study) -> Section:
 def _examples(study: Study, found: Section) -> Section:
     pairs = zip(study.scored.texts, found["reconstructions"][:_EXAMPLE_RECONSTRUCTIONS], strict=False)
     return found | {"reconstructions": [{"input": text, "output": output} for text, output in pairs]}
+
+
+def _compact_json(value: Any, indent: str = "") -> str:
+    """One line for each record of figures, so that a results file is small and still reads well in a diff."""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    if not any(isinstance(item, dict) for item in items):
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    keys = [f"{json.dumps(key, ensure_ascii=False)}: " for key in value] if isinstance(value, dict) else None
+    inner = indent + " "
+    lines = [inner + key + _compact_json(item, inner) for key, item in zip(keys or repeat(""), items, strict=False)]
+    opening, closing = "{}" if keys else "[]"
+    return opening + "\n" + ",\n".join(lines) + "\n" + indent + closing
 
 
 def _plain(value: Any) -> Any:

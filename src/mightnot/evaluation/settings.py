@@ -17,8 +17,8 @@ class Sizes:
     """Flips in each direction."""
     probe_rows: int = 7000
     """Rows of another split that the strict probes are fitted on."""
-    perplexity_rows: int = 80
-    """Sentences that GPT-2 reads, for each split and protocol."""
+    perplexity_rows: int = 300
+    """Sentences of the scored split that GPT-2 reads, for each protocol; a third as many of each other split."""
     dimension_rows: int = 3000
     """DCI and SAP; 0 leaves them out."""
     tsne_rows: int = 1000
@@ -42,4 +42,17 @@ QUICK = Sizes(
     tsne_rows=0,
     bootstrap=50,
 )
-QUICK_RESAMPLES = 3
+RESAMPLES, QUICK_RESAMPLES = 30, 3
+
+
+def settings_record(
+    quick: bool, perplexity: bool, examples: bool, resamples: int = RESAMPLES, sizes: Sizes | None = None
+) -> dict[str, int]:
+    """What was asked of an evaluation, as its results record it."""
+    return {
+        "resamples": min(resamples, QUICK_RESAMPLES) if quick else resamples,
+        "quick": quick,
+        "perplexity": perplexity and not quick,
+        "examples": examples,
+        **asdict(sizes or (QUICK if quick else Sizes())),
+    }

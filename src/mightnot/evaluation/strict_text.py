@@ -62,13 +62,12 @@ def _reconstruction(study: Study, language_model: LanguageModel | None, by_group
                     "exact": np.mean([outputs[row] == inputs[row] for row in members]),
                     "unknown_share": unknown_share([outputs[row] for row in members]),
                 }
-        if language_model:
+        if language_model and split == study.split:
             study.progress(f"strict: perplexity on {split}")
             record = by_group["all"]["reconstruction"][split]
             read = record["perplexity_rows"] = min(rows, study.sizes.perplexity_rows)
             # The inputs' own perplexity is what a faithful decoder would score.
-            sides = {"perplexity": outputs} | ({"input_perplexity": inputs} if split == study.split else {})
-            for name, sentences in sides.items():
+            for name, sentences in (("perplexity", outputs), ("input_perplexity", inputs)):
                 surprisal = language_model.sentence_tallies(sentences[:read])
                 record[name] = perplexity_of(surprisal.sum(axis=0))
                 record[f"{name}_interval"] = study.interval(surprisal, perplexity_of)

@@ -1,5 +1,6 @@
 """What the measures of one evaluation share: the model, the encoded splits and the seeds."""
 
+import math
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -102,6 +103,10 @@ class Study:
             most = self.sizes.text_rows if split == self.split else self.sizes.other_split_rows
             if rows := min(most, len(self.corpus.splits[split])):
                 yield split, self.encoded(split, rows), rows
+
+    def perplexity_rows(self, split: str) -> int:
+        most = self.sizes.perplexity_rows
+        return most if split == self.split else math.ceil(most / 3)
 
     def rng(self, purpose: str) -> np.random.Generator:
         """One stream a purpose, so that leaving a measure out changes no other."""
