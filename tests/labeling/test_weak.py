@@ -2,13 +2,14 @@ import random
 
 import numpy as np
 import pytest
+from sklearn.metrics import precision_recall_fscore_support
 from sklearn.naive_bayes import BernoulliNB
 
 from mightnot.corpus import sfu
 from mightnot.corpus.sieve import Sieve
 from mightnot.errors import FormatError, InputError
 from mightnot.labeling.weak import WeakLabeller, bag_of_words, fit_labeller
-from mightnot.schema.factors import NEGATION
+from mightnot.schema.factors import NEGATION, Factor
 from mightnot.schema.rows import Row
 
 WORDS = ["not", "never", "no", "nor", "the", "lid", "fits", "well", "red", "box"]
@@ -63,3 +64,17 @@ def test_scores_on_sfu(public_data, monkeypatch):
     assert len(sentences) == 17_263
     assert report["negation"]["scores"]["test"]["f1"] >= 0.95
     assert report["uncertainty"]["scores"]["test"]["f1"] >= 0.92
+
+
+def test_many_classes_are_chosen_as_scikit_learn_does(tmp_path):
+    factor = Factor(name="initial", field="initial", classes=("unseen", *sorted({word[0] for word in WORDS})))
+    train = [Row("", row.text, {"initial": row.text[0]}, "", True) for row in rows(300, 2)]
+    labeller, report = fit_labeller({"train": train, "dev": train}, [factor])
+    labeller.save(tmp_path / "labeller.json")
+    presence = [[word in bag_of_words(row.text) for word in report["initial"]["features"]] for row in train]
+    given = [row.labels["initial"] for row in train]
+    expected = BernoulliNB().fit(presence, given).predict(presence)
+    loaded = WeakLabeller.load(tmp_path)
+    assert [loaded.predict(row.text)["initial"] for row in train] == expected.tolist()
+    scores = precision_recall_fscore_support(given, expected, average="macro", zero_division=0)[:3]
+    assert list(report["initial"]["scores"]["dev"].values()) == pytest.approx(scores)

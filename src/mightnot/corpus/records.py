@@ -1,13 +1,30 @@
 """A row as one JSON record, with its labels as flat fields."""
 
+import re
 import sys
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from mightnot.errors import InputError
 from mightnot.schema.rows import Cue, Edit, Label, Row
 
-RESERVED_FIELDS = frozenset({"id", "text", "source", "gold", "cues", "group", "edits"})
+RESERVED_FIELDS = frozenset({"id", "text", "source", "gold", "gold_labels", "cues", "group", "edits"})
 DEFAULT_SOURCE = "user"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class PartlyGoldRow(Row):
+    """A row that is not `gold`, though people gave the labels in the fields `gold_labels`."""
+
+    gold_labels: tuple[str, ...] = ()
+
+
+def gold_labels(row: Row) -> dict[str, Label]:
+    """The row's labels that people gave, without the weak and the missing ones."""
+    fields = row.gold_labels if isinstance(row, PartlyGoldRow) else row.labels if row.gold else ()
+    return {field: label for field in fields if (label := row.labels.get(field)) is not None}
 
 
 def record_from_row(row: Row) -> dict[str, Any]:
@@ -15,6 +32,8 @@ def record_from_row(row: Row) -> dict[str, Any]:
         raise InputError(f"{min(clash)!r} cannot name a label, since every row has that field; rename it")
     record: dict[str, Any] = {"id": row.id, "text": row.text, **row.labels}
     record |= {"source": row.source, "gold": row.gold}
+    if isinstance(row, PartlyGoldRow):
+        record["gold_labels"] = list(row.gold_labels)
     if row.cues is not None:
         record["cues"] = [
             {"factor": cue.factor, "start": cue.start, "end": cue.end, "text": cue.text} for cue in row.cues
@@ -33,16 +52,22 @@ def row_from_record(record: object, default_id: str) -> Row:
     text = record.get("text")
     if not isinstance(text, str) or not text.strip():
         raise InputError('the row needs a "text" field that holds some text')
+    if not text.isascii() and _SURROGATE.search(text):
+        raise InputError('"text" holds half of a character')
     gold = record.get("gold", True)
     if gold not in (True, False):
         raise InputError(f'"gold" must be true or false, not {gold!r}')
     labels: dict[str, Label] = {
-        sys.intern(name): value
+        sys.intern(name): sys.intern(value) if isinstance(value, str) else value
         for name, value in record.items()
-        if name not in RESERVED_FIELDS and not isinstance(value, list | dict)
+        if name not in RESERVED_FIELDS and not isinstance(value, (list, dict))
     }
     identifier, cues, group = record.get("id"), record.get("cues"), record.get("group")
-    return Row(
+    given = record.get("gold_labels")
+    if given and not (isinstance(given, list) and all(isinstance(name, str) for name in given)):
+        raise InputError('"gold_labels" must be a list of field names')
+    kind = partial(PartlyGoldRow, gold_labels=tuple(map(sys.intern, given))) if given and not gold else Row
+    return kind(
         id=default_id if identifier is None else str(identifier),
         text=text,
         labels=labels,

@@ -6,11 +6,22 @@ from statistics import median
 from typing import Any
 
 from mightnot.corpus.annotated import FACTORS
+from mightnot.schema.factors import Factor
 from mightnot.schema.rows import Row
 
 
 def corpus_statistics(splits: Mapping[str, Sequence[Row]]) -> dict[str, dict[str, Any]]:
     return {split: _split_statistics(rows) for split, rows in splits.items()}
+
+
+def factor_statistics(splits: Mapping[str, Sequence[Row]], factors: Sequence[Factor]) -> dict[str, Any]:
+    """Each factor as a recipe names it, and for each split the rows in each of its classes."""
+    described = {}
+    for factor in factors:
+        counts = {split: Counter(row.labels.get(factor.field) for row in rows) for split, rows in splits.items()}
+        rows = {split: [found[known] for known in factor.classes] for split, found in counts.items()}
+        described[factor.name] = {"field": factor.field, "classes": list(factor.classes), "rows": rows}
+    return described
 
 
 def _split_statistics(rows: Sequence[Row]) -> dict[str, Any]:

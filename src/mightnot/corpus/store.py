@@ -13,6 +13,9 @@ from mightnot.schema.rows import SPLITS, Row
 
 FORMAT_VERSION = 1
 INFO_FILE = "corpus.json"
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+# pandas and Python write NaN for a missing value.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
 @dataclass(frozen=True)
@@ -73,16 +76,17 @@ def read_info(folder: Path) -> dict[str, Any]:
 def write_rows(path: Path, rows: Iterable[Row]) -> None:
     with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as stream:
         for row in rows:
-            stream.write(json.dumps(record_from_row(row), ensure_ascii=False) + "\n")
+            stream.write(_ENCODER.encode(record_from_row(row)) + "\n")
 
 
 def read_rows(path: Path) -> Iterator[Row]:
+    split = path.stem
     with path.open("rb") as stream:
         for number, line in enumerate(stream, start=1):
             try:
                 text = line.decode().removeprefix("\ufeff")
                 if text.strip():
-                    yield row_from_record(json.loads(text), default_id=f"{path.stem}-{number}")
+                    yield row_from_record(_DECODER.decode(text), default_id=f"{split}-{number}")
             except UnicodeDecodeError:
                 raise FormatError(f"{path}, line {number} is not UTF-8; save the file as UTF-8") from None
             except json.JSONDecodeError as error:
@@ -92,4 +96,5 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 
 def _broken(path: Path, number: int, why: str) -> FormatError:
-    return FormatError(f"{path}, line {number}: {why}; mend or remove that line")
+    cure = f"mend or remove that line, or convert the folder with mightnot prepare {path.parent} --out DIR"
+    return FormatError(f"{path}, line {number}: {why}; {cure}")

@@ -1,28 +1,40 @@
-"""Build a named corpus into a folder."""
+"""Build a corpus into a folder, never over another one unasked."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mightnot.corpus.statistics import corpus_statistics
+from mightnot.corpus import dsentences
+from mightnot.corpus.statistics import corpus_statistics, factor_statistics
 from mightnot.corpus.store import INFO_FILE, read_info, save_corpus, split_path
 from mightnot.errors import InputError
-from mightnot.files import sha256_of
+from mightnot.files import sha256_of, write_text
 from mightnot.labeling.augmented import AMAZON, YELP, build_augmented
 from mightnot.labeling.draft import Draft
 from mightnot.labeling.mixed import build_mixed
 from mightnot.labeling.summary import summary_tables
 from mightnot.labeling.weak import LABELLER_FILE
 from mightnot.schema.rows import SPLITS
+from mightnot.tables.escaping import to_json
 
 __all__ = ["CORPORA", "prepare", "summary_tables"]
+
+
+def _build_dsentences(seed: int) -> Draft:
+    splits, counts = dsentences.split_sentences(dsentences.read_sentences(), seed)
+    return Draft(splits, {dsentences.SOURCE: counts}, info={"factors": factor_statistics(splits, dsentences.FACTORS)})
+
 
 CORPORA: dict[str, Callable[[int], Draft]] = {
     "sfu-amazon": partial(build_augmented, AMAZON),
     "sfu-yelp": partial(build_augmented, YELP),
     "mixed": build_mixed,
+    "dsentences": _build_dsentences,
 }
+LEFT_OUT_FILE = "left_out.jsonl"
 # Present only while the files are being written, so that a run that was cut off is known as ours.
 UNFINISHED_MARK = ".unfinished"
 
@@ -31,15 +43,29 @@ def prepare(name: str, out: str | Path, *, seed: int = 0, overwrite: bool = Fals
     """Write the corpus to `out` and return corpus.json's content. The same call again changes nothing."""
     if name not in CORPORA:
         raise InputError(f"there is no corpus named {name!r}; use one of {', '.join(CORPORA)}")
-    folder = Path(out)
+    return build_once(partial(CORPORA[name], seed), Path(out), name, seed, overwrite)
+
+
+def build_once(
+    build: Callable[[], Draft], folder: Path, name: str, seed: int, overwrite: bool, inputs: str | None = None
+) -> dict[str, Any]:
+    """`inputs` is a digest of whatever decides the corpus beside its name and seed."""
     if not overwrite and _holds_corpus(folder):
-        return _same_corpus(folder, name, seed)
+        return _same_corpus(folder, name, seed, inputs)
+    is_new = not folder.exists()
     # Before the slow part, so that a bad path fails at once.
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder} ({error.strerror}); choose another") from None
-    return save_draft(CORPORA[name](seed), folder, name, seed)
+    try:
+        draft = build()
+    except BaseException:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+    return save_draft(replace(draft, info=draft.info | {"inputs": inputs}) if inputs else draft, folder, name, seed)
 
 
 def save_draft(draft: Draft, folder: Path, name: str, seed: int) -> dict[str, Any]:
@@ -49,30 +75,44 @@ def save_draft(draft: Draft, folder: Path, name: str, seed: int) -> dict[str, An
         "statistics": corpus_statistics(draft.splits),
         "counts": {source: dict(sorted(counts.items())) for source, counts in draft.counts.items()},
         "labeller": draft.labeller_report,
+        **draft.info,
     }
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / UNFINISHED_MARK).touch()
-    draft.labeller.save(folder / LABELLER_FILE)
+    for stale in (LABELLER_FILE, LEFT_OUT_FILE):
+        (folder / stale).unlink(missing_ok=True)
+    if draft.labeller:
+        draft.labeller.save(folder / LABELLER_FILE)
+    if draft.left_out:
+        write_text(folder / LEFT_OUT_FILE, "".join(to_json(row) + "\n" for row in draft.left_out))
     saved = save_corpus(folder, draft.splits, info)
     (folder / UNFINISHED_MARK).unlink()
     return saved
 
 
+def corpus_files(folder: Path) -> list[Path]:
+    """Every file that preparing may write or remove."""
+    beside = [folder / name for name in (INFO_FILE, LABELLER_FILE, LEFT_OUT_FILE)]
+    return [*beside, *(split_path(folder, split) for split in SPLITS)]
+
+
 def _holds_corpus(folder: Path) -> bool:
-    files = [folder / INFO_FILE, folder / LABELLER_FILE, *(split_path(folder, split) for split in SPLITS)]
-    return any(file.exists() for file in files) and not (folder / UNFINISHED_MARK).exists()
+    return any(file.exists() for file in corpus_files(folder)) and not (folder / UNFINISHED_MARK).exists()
 
 
-def _same_corpus(folder: Path, name: str, seed: int) -> dict[str, Any]:
+def _same_corpus(folder: Path, name: str, seed: int, inputs: str | None) -> dict[str, Any]:
     cure = "choose another folder, or pass --overwrite"
     info = read_info(folder)
     if not info:
         raise InputError(f"{folder} already holds corpus files; {cure}")
     if (info.get("name"), info.get("seed")) != (name, seed):
         raise InputError(f"{folder} already holds {info.get('name')} with seed {info.get('seed')}; {cure}")
+    if info.get("inputs") != inputs:
+        raise InputError(f"{folder} already holds {name}, made from other files or options; {cure}")
     for split in SPLITS:
         file = split_path(folder, split)
         if not file.is_file() or sha256_of(file) != info.get("hashes", {}).get(split):
             raise InputError(f"{file} was changed or removed since it was prepared; {cure}")
-    if not (folder / LABELLER_FILE).is_file():
+    if info.get("labeller") and not (folder / LABELLER_FILE).is_file():
         raise InputError(f"{folder / LABELLER_FILE} was removed since it was prepared; {cure}")
     return info

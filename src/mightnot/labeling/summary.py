@@ -1,5 +1,6 @@
 """corpus.json as plain tables, with the paper's figures beside ours."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -35,8 +36,49 @@ class Table(NamedTuple):
 
 def summary_tables(info: Mapping[str, Any]) -> list[Table]:
     """The paper's Tables 6, 7 and 8 or 15, then what was left out; only those that `info` can fill."""
-    tables = [_features(info), _scores(info), _statistics(info), _counts(info)]
+    if "factors" in info:
+        tables = [_sizes(info), _classes(info), _weak_labels(info), _counts(info)]
+    else:
+        tables = [_features(info), _scores(info), _statistics(info), _counts(info)]
     return [table for table in tables if table.rows]
+
+
+def recipe_factors(info: Mapping[str, Any]) -> list[str]:
+    """The corpus's factors as the lines of a recipe; none if the default ones are all that it has."""
+    factors = info.get("factors", {})
+    if not factors or factors.keys() == _PAPER_FEATURES.keys():
+        return []
+    lines = []
+    for name, factor in factors.items():
+        classes = json.dumps(factor["classes"], ensure_ascii=False)
+        lines.append(f'    {{ name = "{name}", field = "{factor["field"]}", classes = {classes} }},')
+    return ["factors = [", *lines, "]"]
+
+
+def _sizes(info: Mapping[str, Any]) -> Table:
+    rows = [
+        [split, f"{figures['rows']:,}", f"{figures['gold']:,}", _shown(figures["median_length"], "g")]
+        for split, figures in info["statistics"].items()
+    ]
+    return Table(f"Statistics of {info['name']}", ["Split", "Rows", "Gold rows", "Median length"], rows)
+
+
+def _classes(info: Mapping[str, Any]) -> Table:
+    rows = []
+    for name, factor in info["factors"].items():
+        for at, known in enumerate(factor["classes"]):
+            spelled = known if isinstance(known, str) else json.dumps(known)
+            rows.append([name * (at == 0), spelled, *(f"{counts[at]:,}" for counts in factor["rows"].values())])
+    return Table("Rows in each class", ["Factor", "Class", *info["statistics"]], rows)
+
+
+def _weak_labels(info: Mapping[str, Any]) -> Table:
+    rows = []
+    for name, report in info.get("weak_labels", {}).items():
+        scores = [report["scores"].get(split, {}).get("f1") for split in ("dev", "test")]
+        rows.append([name, report["by"], f"{report['rows']:,}", *(_shown(f1, ".3f") for f1 in scores)])
+    title = "Weak labels, and their labeller's macro F1 on your labels"
+    return Table(title, ["Factor", "By", "Rows", "Dev", "Test"], rows)
 
 
 def _features(info: Mapping[str, Any]) -> Table:

@@ -1,8 +1,9 @@
 """The paper's weak labeller: Bernoulli naive Bayes over the K words with the highest ANOVA F."""
 
+import math
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,16 @@ import numpy as np
 
 from mightnot.errors import InputError, needs_extra
 from mightnot.files import damaged, read_versioned_json, write_versioned_json
+from mightnot.labeling.agreement import agreement
 from mightnot.schema.factors import NEGATION, UNCERTAINTY, Factor
-from mightnot.schema.rows import Row
+from mightnot.schema.rows import Label, Row
 from mightnot.text.tokens import paper_tokens
 
 FORMAT_VERSION = 1
 LABELLER_FILE = "labeller.json"
 FEATURE_COUNTS = range(3, 31)
+# A few cue words mark the paper's factors. A tense or a topic may take many more.
+WIDE_FEATURE_COUNTS = (*FEATURE_COUNTS, 50, 100, 200, 500, 1000, 2000)
 
 
 def bag_of_words(text: str) -> set[str]:
@@ -31,18 +35,32 @@ class WordClassifier:
     weights: dict[str, float]
 
     def log_odds(self, words: set[str]) -> float:
-        return self.bias + sum(weight for word, weight in self.weights.items() if word in words)
+        return self.bias + math.fsum(self.weights[word] for word in words if word in self.weights)
+
+
+@dataclass(frozen=True)
+class ClassChooser:
+    """`rivals` holds the log odds of each later class against the first."""
+
+    classes: list[Label]
+    rivals: list[WordClassifier]
+
+    def choose(self, words: set[str]) -> Label:
+        odds = [0.0, *(rival.log_odds(words) for rival in self.rivals)]
+        return self.classes[odds.index(max(odds))]
 
 
 @dataclass(frozen=True)
 class WeakLabeller:
-    """One classifier for each label field. Loading and predicting need no scikit-learn."""
+    """By field: `classifiers` of yes-or-no labels, `choosers` of the others. Predicting needs no scikit-learn."""
 
     classifiers: dict[str, WordClassifier]
+    choosers: dict[str, ClassChooser] = field(default_factory=dict)
 
-    def predict(self, text: str) -> dict[str, bool]:
+    def predict(self, text: str) -> dict[str, Label]:
         words = bag_of_words(text)
-        return {field: classifier.log_odds(words) > 0 for field, classifier in self.classifiers.items()}
+        labels: dict[str, Label] = {name: one.log_odds(words) > 0 for name, one in self.classifiers.items()}
+        return labels | {name: chooser.choose(words) for name, chooser in self.choosers.items()}
 
     def save(self, path: Path) -> None:
         write_versioned_json(path, asdict(self), FORMAT_VERSION)
@@ -54,22 +72,25 @@ class WeakLabeller:
         record = read_versioned_json(file, FORMAT_VERSION)
         try:
             return cls(
+                {name: _stored_classifier(stored) for name, stored in record["classifiers"].items()},
                 {
-                    field: WordClassifier(
-                        float(stored["bias"]), {word: float(x) for word, x in stored["weights"].items()}
-                    )
-                    for field, stored in record["classifiers"].items()
-                }
+                    name: ClassChooser(list(stored["classes"]), list(map(_stored_classifier, stored["rivals"])))
+                    for name, stored in record.get("choosers", {}).items()
+                },
             )
         except (AttributeError, KeyError, TypeError, ValueError):
             raise damaged(file, "a classifier lacks its bias or weights") from None
+
+
+def _stored_classifier(stored: Any) -> WordClassifier:
+    return WordClassifier(float(stored["bias"]), {word: float(x) for word, x in stored["weights"].items()})
 
 
 def fit_labeller(
     splits: Mapping[str, Sequence[Row]], factors: Sequence[Factor] = (NEGATION, UNCERTAINTY)
 ) -> tuple[WeakLabeller, dict[str, Any]]:
     """Fit on train and choose K on dev. The report holds each factor's features and macro scores."""
-    classifiers, report = {}, {}
+    labeller, report = WeakLabeller({}), {}
     for factor in factors:
         examples = {split: _Examples.of(rows, factor) for split, rows in splits.items()}
         if len(set(examples["train"].labels)) < 2 or not examples["dev"].labels:
@@ -77,70 +98,73 @@ def fit_labeller(
                 f"the weak labeller needs training rows of both kinds and dev rows for {factor.field!r}; "
                 "label more rows"
             )
-        candidates = _candidates(examples["train"])
+        candidates = _candidates(examples["train"], factor)
         dev_f1 = {size: examples["dev"].score(candidate)["f1"] for size, candidate in candidates.items()}
-        best = max(dev_f1, key=lambda size: (dev_f1[size], -size))
-        classifiers[factor.field] = candidates[best]
+        size = max(dev_f1, key=lambda size: (dev_f1[size], -size))
+        best = candidates[size]
+        if best.classes[0] is False and best.classes[1:] == [True]:
+            labeller.classifiers[factor.field] = best.rivals[0]
+        else:
+            labeller.choosers[factor.field] = best
         report[factor.name] = {
-            "k": best,
-            "features": sorted(candidates[best].weights),
+            "k": size,
+            "features": sorted(best.rivals[0].weights),
             "dev_f1_by_k": {str(size): f1 for size, f1 in dev_f1.items()},
             "scores": {
-                split: held_out.score(candidates[best])
+                split: held_out.score(best)
                 for split, held_out in examples.items()
                 if split != "train" and held_out.labels
             },
         }
-    return WeakLabeller(classifiers), report
+    return labeller, report
 
 
 @dataclass(frozen=True)
 class _Examples:
     bags: list[set[str]]
-    labels: list[bool]
+    labels: list[Label]
 
     @classmethod
     def of(cls, rows: Sequence[Row], factor: Factor) -> "_Examples":
         labelled = [row for row in rows if row.labels.get(factor.field) is not None]
-        labels = [factor.index_of(row.labels[factor.field]) == 1 for row in labelled]
+        labels: list[Label] = [factor.classes[index] for index in factor.indices(labelled)]
         return cls([bag_of_words(row.text) for row in labelled], labels)
 
-    def score(self, classifier: WordClassifier) -> dict[str, float]:
-        from sklearn.metrics import precision_recall_fscore_support
-
-        predicted = np.array([classifier.log_odds(bag) > 0 for bag in self.bags])
-        precision, recall, f1, _ = precision_recall_fscore_support(
-            np.array(self.labels), predicted, average="macro", zero_division=0
-        )
-        return {"precision": float(precision), "recall": float(recall), "f1": float(f1)}
+    def score(self, chooser: ClassChooser) -> dict[str, float]:
+        return agreement(self.labels, [chooser.choose(bag) for bag in self.bags])
 
 
-def _candidates(train: _Examples) -> dict[int, WordClassifier]:
+def _candidates(train: _Examples, factor: Factor) -> dict[int, ClassChooser]:
     """A classifier for each K that the vocabulary allows."""
-    with needs_extra("train", "Fitting the weak labeller"):
+    with needs_extra("train", f"Fitting naive Bayes for {factor.name}"):
         from sklearn.feature_extraction.text import CountVectorizer
         from sklearn.feature_selection import f_classif
         from sklearn.naive_bayes import BernoulliNB
 
+    sizes = FEATURE_COUNTS if factor in (NEGATION, UNCERTAINTY) else WIDE_FEATURE_COUNTS
+    indices = [factor.index_of(label) for label in train.labels]
     vectorizer = CountVectorizer(analyzer=sorted)
     presence = vectorizer.fit_transform(train.bags)
     vocabulary = vectorizer.get_feature_names_out()
     # A word that parts the classes perfectly has an infinite F: no fault, though scikit-learn warns.
     with np.errstate(divide="ignore", invalid="ignore"), warnings.catch_warnings(action="ignore"):
-        f_values = np.nan_to_num(f_classif(presence, train.labels)[0])
-    ranked = np.argsort(-f_values, kind="stable")[: max(FEATURE_COUNTS)]
-    bayes = BernoulliNB().fit(presence[:, ranked], train.labels)
+        f_values = np.nan_to_num(f_classif(presence, indices)[0])
+        ranked = np.argsort(-f_values, kind="stable")[: max(sizes)]
+        bayes = BernoulliNB().fit(presence[:, ranked], indices)
 
     # Naive Bayes fits each word on its own, so the first K words of one fit are the fit for K.
     present = bayes.feature_log_prob_
     absent = np.log1p(-np.exp(present))
-    if_absent = absent[1] - absent[0]
-    weights = present[1] - present[0] - if_absent
-    prior = bayes.class_log_prior_[1] - bayes.class_log_prior_[0]
+    if_absent = absent - absent[0]
+    weights = present - present[0] - if_absent
+    priors = bayes.class_log_prior_ - bayes.class_log_prior_[0]
+
+    def rival(at: int, size: int) -> WordClassifier:
+        words = dict(zip(vocabulary[ranked[:size]].tolist(), weights[at, :size].tolist(), strict=True))
+        return WordClassifier(float(priors[at] + if_absent[at, :size].sum()), words)
+
+    classes: list[Label] = [factor.classes[index] for index in bayes.classes_]
     return {
-        size: WordClassifier(
-            bias=float(prior + if_absent[:size].sum()),
-            weights=dict(zip(vocabulary[ranked[:size]].tolist(), weights[:size].tolist(), strict=True)),
-        )
-        for size in sorted({min(size, len(ranked)) for size in FEATURE_COUNTS})
+        size: ClassChooser(classes, [rival(at, size) for at in range(1, len(classes))])
+        for size in sorted({min(size, len(ranked)) for size in sizes})
     }

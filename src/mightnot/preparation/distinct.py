@@ -1,0 +1,50 @@
+"""Keeping one usable row for each text."""
+
+from collections.abc import Iterable
+
+from mightnot.corpus.sieve import text_key
+from mightnot.preparation.entries import Entry, Ledger
+from mightnot.text.pieces import MAX_PIECES
+from mightnot.text.words import APOSTROPHES, split_words
+
+# What the pretrained encoder can train on, beside its start and end marks.
+MOST_WORDS = MAX_PIECES - 2
+_STRAIGHTEN = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys("“”", '"'))
+# A text that the user put in two splits stays where it is scored.
+PRECEDENCE = {"test": 0, "dev": 1, "train": 2, None: 3}
+
+
+def distinct_entries(entries: Iterable[Entry], ledger: Ledger) -> list[Entry]:
+    """Copies pool their labels. If they contradict each other, none is kept."""
+    first: dict[str, Entry] = {}
+    copies: dict[str, list[Entry]] = {}
+    for entry in entries:
+        ledger.enter(entry)
+        if fault := _fault(entry):
+            ledger.leave_out(entry, fault)
+            continue
+        spelling = " ".join(entry.text.casefold().translate(_STRAIGHTEN).split())
+        if first.setdefault(spelling, entry) is not entry:
+            copies.setdefault(spelling, [first[spelling]]).append(entry)
+    for spelling, same in copies.items():
+        kept, *others = sorted(same, key=lambda entry: (PRECEDENCE[entry.split], not entry.given))
+        pooled = {field: label for entry in same for field, label in entry.given.items()}
+        agreed = all(entry.given.items() <= pooled.items() for entry in same)
+        if agreed:
+            kept.given, first[spelling] = pooled, kept
+        else:
+            ledger.leave_out(kept, "conflicting", others[0])
+            del first[spelling]
+        for entry in others:
+            ledger.leave_out(entry, "duplicate" if agreed else "conflicting", kept)
+    return list(first.values())
+
+
+def _fault(entry: Entry) -> str | None:
+    """Why the entry cannot be trained on. Sets the key of one that can."""
+    if not entry.text:
+        return "empty"
+    if len(entry.text) > MOST_WORDS and len(split_words(entry.text)) > MOST_WORDS:
+        return "too_long"
+    entry.key = text_key(entry.text).strip(" .!?'")
+    return None if entry.key else "without_words"

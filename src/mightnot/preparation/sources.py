@@ -1,0 +1,153 @@
+"""Reading users' files and folders into entries."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from mightnot.corpus.records import RESERVED_FIELDS
+from mightnot.corpus.store import split_path
+from mightnot.errors import InputError
+from mightnot.preparation.entries import Entry
+from mightnot.preparation.labels import BUILT_IN, CellReader, label_columns
+from mightnot.schema.rows import SPLITS, Label
+from mightnot.tables.columns import find_column
+from mightnot.tables.escaping import to_json
+from mightnot.tables.reader import STDIN, open_table
+from mightnot.tables.records import ReadOptions, Record, Table, warn
+
+_SPLIT_NAMES = {split: split for split in SPLITS} | {"training": "train"}
+_SPLIT_NAMES |= dict.fromkeys(("val", "valid", "validation"), "dev")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file. `name` is its rows' source, and `split` theirs if the file is one split of a folder."""
+
+    path: Path
+    name: str
+    labelled: bool = True
+    split: str | None = None
+
+
+def find_sources(labelled: Sequence[str | Path], unlabelled: Sequence[str | Path]) -> list[Source]:
+    sources = []
+    for path in map(Path, labelled):
+        if not path.is_dir():
+            sources.append(Source(path, _name(path)))
+            continue
+        files = {split: split_path(path, split) for split in SPLITS}
+        if not files["train"].is_file():
+            raise InputError(f"{path} is a folder with no train.jsonl; name the files in it instead")
+        sources += [Source(file, _name(path.resolve()), split=split) for split, file in files.items() if file.exists()]
+    return sources + [Source(path, _name(path), labelled=False) for path in map(Path, unlabelled)]
+
+
+def _name(path: Path) -> str:
+    return "stdin" if str(path) == STDIN else Path(path.name.removesuffix(".gz")).stem or "user"
+
+
+class SourceReader:
+    """`named` maps label fields to the columns that the user named for them."""
+
+    def __init__(self, options: ReadOptions, named: Mapping[str, str]) -> None:
+        self._options, self._named = options, named
+        self._cells = CellReader()
+        self._columns: dict[str, None] = {}
+
+    def read(self, source: Source) -> Iterator[Entry]:
+        # The rows of a JSON file need not have the same keys, and its labels may begin at any row.
+        layouts: dict[tuple[str, ...], _Layout] = {}
+        file, prefix = str(source.path), f"{source.name}-{source.split}" if source.split else source.name
+        with self._open(source) as table:
+            for number, record in enumerate(table.records, 1):
+                if (columns := tuple(record.fields)) not in layouts:
+                    layouts[columns] = self._layout(columns, table, source)
+                layout = layouts[columns]
+                yield Entry(
+                    file=file,
+                    place=record.place,
+                    id=_cell(record, layout.id) or f"{prefix}-{number}",
+                    text=record.texts[0].strip(),
+                    source=_cell(record, layout.source) or source.name,
+                    given=self._given(record, layout),
+                    others={name: _plain(record.fields[column]) for column, name in layout.others.items()},
+                    split=source.split or _SPLIT_NAMES.get(_cell(record, layout.split).lower()),
+                )
+        if source.labelled and len(table.columns) > 1 and not any(layout.labels for layout in layouts.values()):
+            warn(f"{file} has no label column, so its rows are unlabelled; name one with --factor negated=COLUMN")
+
+    def require_named_columns(self) -> None:
+        """Call once all is read: each file may have only some of the label columns."""
+        for column in self._named.values():
+            if find_column(column, list(self._columns)) is None:
+                listed = ", ".join(repr(name[:40]) for name in list(self._columns)[:20])
+                raise InputError(f"no labelled file has the column {column!r}; give --factor one of {listed}")
+
+    @contextmanager
+    def _open(self, source: Source) -> Iterator[Table]:
+        options = self._options
+        with ExitStack() as stack:
+            table = None
+            if not source.labelled:
+                options = ReadOptions(encoding=options.encoding)
+                # The labelled files' text column serves here only if there is one of that name.
+                if self._options.columns and source.path.is_file():
+                    with suppress(InputError):
+                        named = replace(options, columns=self._options.columns)
+                        table = stack.enter_context(open_table(source.path, named))
+            yield table or stack.enter_context(open_table(source.path, options))
+
+    def _layout(self, columns: tuple[str, ...], table: Table, source: Source) -> "_Layout":
+        rest = [column for column in columns if column != find_column(table.text_columns[0], columns)]
+        labels = {}
+        if source.labelled:
+            self._columns |= dict.fromkeys(columns)
+            labels = label_columns([*columns, *table.columns], self._named)
+        rest = [column for column in rest if column not in labels.values()]
+        identifier, origin = find_column("id", rest), find_column("source", rest)
+        taken = {*RESERVED_FIELDS, *BUILT_IN, *self._named}
+        others = {}
+        for column in rest:
+            if column not in (identifier, origin):
+                name = _plain(column)
+                while name in taken or (name != column and name in columns):
+                    name = f"input_{name}"
+                others[column] = name
+        return _Layout(labels, others, identifier, origin, find_column("split", rest) if source.labelled else None)
+
+    def _given(self, record: Record, layout: "_Layout") -> dict[str, Label]:
+        fields = record.fields
+        # In a corpus that was prepared before, weak labels must not pass for people's.
+        trusted = fields.get("gold_labels") if fields.get("gold") is False else layout.labels
+        return {
+            field: label
+            for field, column in layout.labels.items()
+            if isinstance(trusted, (list, dict)) and field in trusted
+            if (label := self._cells.label(field, fields.get(column), record.place)) is not None
+        }
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """`labels` maps a field to its column, and `others` a column to its name in the corpus."""
+
+    labels: dict[str, str]
+    others: dict[str, str]
+    id: str | None
+    source: str | None
+    split: str | None
+
+
+def _cell(record: Record, column: str | None) -> str:
+    cell = None if column is None else record.fields[column]
+    return "" if cell is None else str(_plain(cell)).strip()
+
+
+def _plain(cell: Any) -> Any:
+    """A value that JSON in UTF-8 can hold."""
+    if cell is None or isinstance(cell, int) or (isinstance(cell, str) and cell.isascii()):
+        return cell
+    return json.loads(json.dumps(json.loads(to_json(cell)), ensure_ascii=False).encode(errors="replace"))
