@@ -1,4 +1,5 @@
 import errno
+import os
 import subprocess
 import sys
 from importlib.metadata import version
@@ -18,6 +19,14 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "rewrite" in done.stdout
     assert not imported & {"numpy", "torch", "onnxruntime", "rich", "openpyxl", "mightnot.model"}
+
+
+def test_onnx_runtimes_telemetry_stays_off(tmp_path):
+    """With it on, a device id and a queue of events appear in the home folder."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    command = [sys.executable, "-m", "mightnot", "analyze", "It works."]
+    subprocess.run(command, env=kept | {"HOME": str(tmp_path)}, capture_output=True, check=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_completion(cli, monkeypatch, capsys):

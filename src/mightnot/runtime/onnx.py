@@ -8,13 +8,17 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
-import onnxruntime
 
 from mightnot.errors import UnsupportedError
 from mightnot.runtime.base import Floats, Method, Reading, in_input_order
 from mightnot.schema.assets import Assets
 from mightnot.text.pieces import Pieces, PieceTokenizer
 from mightnot.text.words import Word
+
+# ONNX Runtime's official builds keep a device id and upload usage events, unless this is set before they load.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
 
 # Small batches keep their activations in the cache.
 PIECES_PER_BATCH = 256
