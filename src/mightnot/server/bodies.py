@@ -1,0 +1,84 @@
+"""What the routes take."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, create_model, model_validator
+from pydantic_core import PydanticCustomError
+
+from mightnot.schema.factors import Factor
+from mightnot.server import limits
+from mightnot.server.problems import TOO_MANY_CHARACTERS
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SIZE = f"At most {limits.ITEMS:,}, with {limits.CHARACTERS:,} characters in all."
+
+
+def _mended(value: object) -> object:
+    """JSON can spell half of a surrogate pair and UTF-8 cannot. One code point replaces one, so offsets hold."""
+    return _SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value
+
+
+Text = Annotated[str, BeforeValidator(_mended)]
+
+
+def _check_size(characters: int) -> None:
+    if characters > limits.CHARACTERS:
+        message = f"the texts have {characters:,} characters, and the limit is {limits.CHARACTERS:,}; {limits.CURE}"
+        raise PydanticCustomError(TOO_MANY_CHARACTERS, message)
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Texts(_Body):
+    texts: list[Text] = Field(
+        max_length=limits.ITEMS, description=_SIZE, examples=[["The battery might not last all day."]]
+    )
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        _check_size(sum(map(len, self.texts)))
+        return self
+
+
+class Pair(_Body):
+    left: Text
+    right: Text
+
+
+class Pairs(_Body):
+    pairs: list[Pair] = Field(
+        max_length=limits.ITEMS,
+        description=_SIZE,
+        examples=[[{"left": "I take aspirin.", "right": "I don't take aspirin."}]],
+    )
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        _check_size(sum(len(pair.left) + len(pair.right) for pair in self.pairs))
+        return self
+
+
+def label_type(factor: Factor) -> Any:
+    return StrictBool if all(isinstance(one, bool) for one in factor.classes) else Literal[factor.classes]
+
+
+def rewrite_body(factors: Sequence[Factor]) -> type[Texts]:
+    """The texts, and a target for each of this model's factors; the field `to_NAME` holds the factor NAME's."""
+    fields: dict[str, Any] = {
+        f"to_{factor.name}": (
+            label_type(factor) | None,
+            Field(
+                None,
+                alias=factor.field,
+                description=f"The {factor.name} to reach. Null keeps it as it is.",
+                examples=[factor.classes[0]],
+            ),
+        )
+        for factor in factors
+    }
+    alternatives = Field(0, ge=0, le=limits.ALTERNATIVES, strict=True, description="How many other wordings to seek.")
+    return create_model("TextsAndTargets", __base__=Texts, **fields, alternatives=(int, alternatives))

@@ -1,0 +1,83 @@
+"""The API's routes."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+
+from mightnot.model import Model
+from mightnot.server import bodies, limits, replies
+
+Results = list[dict[str, Any]]
+# nginx's code for a request whose client has left; nobody reads it.
+CLIENT_LEFT = 499
+_FAILURES = {
+    400: "The body is not JSON.",
+    403: "The Host header names a host that the server does not answer to.",
+    413: f"More than {limits.ITEMS:,} items, {limits.CHARACTERS:,} characters or {limits.BODY_BYTES:,} bytes.",
+    415: "The Content-Type is not application/json.",
+    422: "A field is missing or wrong, or this model cannot serve the call.",
+}
+
+
+def api_routes(model: Model, version: str) -> APIRouter:
+    router = APIRouter(generate_unique_id_function=lambda route: route.name)
+    # One call at a time bounds the memory, and a call already uses every core. The thread keeps /health answering.
+    turn = asyncio.Lock()
+
+    async def answer(request: Request, work: Callable[[], Results]) -> Response:
+        async with turn:
+            if await request.is_disconnected():
+                return Response(status_code=CLIENT_LEFT)
+            return await asyncio.to_thread(lambda: JSONResponse({"results": work()}))
+
+    def batch_route(name: str, record: Any) -> Callable[[Any], Any]:
+        failures: dict[Any, Any] = {
+            status: {"model": replies.Problem, "description": meaning} for status, meaning in _FAILURES.items()
+        }
+        return router.post(f"/v1/{name}", response_model=replies.batch_of(record), responses=failures)
+
+    @batch_route("analyze", replies.analysis(model.factors))
+    async def analyze(body: bodies.Texts, request: Request) -> Response:
+        """Each factor's probability and label, for the text and its sentences, and the cues. Null for an empty text."""
+        return await answer(request, lambda: [one.to_dict() for one in model.analyze(body.texts)])
+
+    rewrite_body: Any = bodies.rewrite_body(model.factors)
+
+    @batch_route("rewrite", replies.Rewrite)
+    async def rewrite(body: rewrite_body, request: Request) -> Response:
+        """Bring each text to the target states; give at least one. A refusal is a result, not a failure."""
+        options = {factor.name: getattr(body, f"to_{factor.name}") for factor in model.factors}
+        options["alternatives"] = body.alternatives
+        return await answer(request, lambda: [one.to_dict() for one in model.rewrite(body.texts, **options)])
+
+    @batch_route("encode", replies.encoding(model.recipe.latent_sizes))
+    async def encode(body: bodies.Texts, request: Request) -> Response:
+        """Each text's latent vectors: one for each factor, and its content. Zeros for an empty text."""
+
+        def by_text() -> Results:
+            latents = model.encode(body.texts).to_dict()
+            return [dict(zip(latents, row, strict=True)) for row in zip(*latents.values(), strict=True)]
+
+        return await answer(request, by_text)
+
+    @batch_route("compare", replies.Comparison)
+    async def compare(body: bodies.Pairs, request: Request) -> Response:
+        """How alike each pair's contents are, and whether their polarity and certainty agree."""
+        left, right = [pair.left for pair in body.pairs], [pair.right for pair in body.pairs]
+        return await answer(request, lambda: [one.to_dict() for one in model.compare(left, right)])
+
+    @router.get("/health")
+    async def health() -> replies.Health:
+        """The version, the model's factors and the limits. It answers while the model is busy."""
+        summary = replies.ModelSummary(
+            name=model.recipe.name,
+            factors=list(model.factors),
+            supervised=model.supervised,
+            generative=model.generative,
+        )
+        return replies.Health(status="ok", version=version, model=summary, limits=replies.Limits())
+
+    return router
