@@ -14,7 +14,7 @@ def results(name="cpu/full", corpus="sfu-amazon", objectives=("inf", "adv", "min
     return {
         "format_version": 1,
         "recipe": {"name": name, "seed": seed, "objectives": weights},
-        "corpus": {"name": corpus, "hashes": {"test": "c0ffee"}, "rows": {"test": 1234}},
+        "corpus": {"name": corpus, "hashes": {"test": "c0ffee"}, "rows": {"dev": 99, "test": 1234}},
         "split": "test",
         "factors": [{"name": "negation", "field": "negated", "classes": [False, True]}],
         "notes": ["t-SNE: a random 5 of 1,234 test rows."],
@@ -80,8 +80,43 @@ def test_users_text_stays_text(page):
 
 def test_runs_of_one_recipe_are_told_apart():
     runs = read_runs([results(), results(seed=1), results(seed=1), results("other")])
-    labels = ["cpu/full, seed 0", "cpu/full, seed 1 (1)", "cpu/full, seed 1 (2)", "other"]
-    assert [run.label for run in runs] == labels
+    assert [run.label for run in runs] == ["cpu/full, seed 0/1", "cpu/full, seed 1", "other"]
+
+
+def flipping(success, **options):
+    return results(paper={"flips": {"negation": {"add": {"success": success, "rows": 1000}}}}, **options)
+
+
+def test_seeds_give_a_mean_and_a_standard_deviation(page):
+    found = page(*(flipping(success, seed=seed) for seed, success in enumerate((0.2, 0.4, 0.6))))
+    assert '0.400<small class="interval" title="by seed: 0.200, 0.400, 0.600">± 0.200' in found
+    assert ">1,000</td>" in found
+    assert "± 0.141 (2 of 3 seeds)" in page(flipping(0.2), flipping(0.4, seed=1), flipping(None, seed=2))
+
+
+@pytest.mark.parametrize("other", [{"objectives": ("inf",)}, {"split": "dev"}, {"settings": {"quick": True}}])
+def test_seeds_with_other_settings_are_not_averaged(other):
+    assert len(read_runs([results(), results(seed=1, **other)])) == 2
+
+
+@pytest.mark.parametrize("layout", ["{}.json", "{}-seed0/results.json"])
+def test_a_folder_of_results_is_read_in_the_papers_order(tmp_path, layout):
+    for name in ("controllable", "full", "inf", "elbo"):
+        (tmp_path / layout.format(name)).parent.mkdir(exist_ok=True)
+        (tmp_path / layout.format(name)).write_text(json.dumps(results(f"cpu/{name}")))
+    assert [run.label for run in read_runs([tmp_path])] == ["cpu/elbo", "cpu/inf", "cpu/full", "cpu/controllable"]
+
+
+def test_markdown_has_the_tables_and_its_pictures_beside_it(tmp_path):
+    gaps = {"mig": {"negation": {"signed": 0.5, "values": [0.4, 0.6]}}}
+    sources = [flipping(0.2), flipping(0.4, seed=1), results("a|<b>", objectives=(), paper=gaps)]
+    write_report(sources, tmp_path / "my page.md")
+    found = (tmp_path / "my page.md").read_text(encoding="utf-8")
+    assert "### Controlled generation (Table 5)" in found
+    assert r"| Factor | Direction | Measure | cpu/full (2 seeds) | a\|\<b\> |" in found
+    assert "| negation | add | Success | 0.300 ± 0.141 *(0.38)* | – |" in found
+    assert "(my%20page-mig-paper.png)" in found
+    assert (tmp_path / "my page-mig-paper.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(

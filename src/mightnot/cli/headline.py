@@ -1,6 +1,7 @@
 """The few figures of an evaluation that are printed; the report has the rest."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from mightnot.schema.factors import CONTENT
@@ -27,6 +28,24 @@ def headline(results: Mapping[str, Any]) -> tuple[str, list[str], list[list[str]
             rows.append([name, *("-" if figure is None else f"{figure:.3f}" for figure in figures)])
     title = f"{results['recipe']['name']} on {results['corpus']['name']}, {results['split']} split"
     return title, ["Measure", *(f"{protocol} protocol" for protocol in protocols)], rows
+
+
+def comparison(folder: Path) -> tuple[str, list[str], list[list[str]]]:
+    """The same for every model in a folder, under the paper's protocol, with its figures in brackets."""
+    from mightnot.report.runs import read_runs
+    from mightnot.report.tables import overview
+
+    table = overview(read_runs([folder]))
+    assert table
+    rows = [
+        [
+            f"{measure}, {subject}",
+            *(str(cell) + (f" ({cell.published})" if cell.published else "") for (cell,) in cells),
+        ]
+        for (protocol, measure, subject), cells in table.rows
+        if protocol == "paper"
+    ]
+    return "The paper's protocol, with its figures in brackets", ["Measure", *table.models], rows
 
 
 def _figure(section: Any, keys: Keys) -> float | None:

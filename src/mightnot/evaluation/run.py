@@ -183,6 +183,12 @@ def _provenance(study: Study) -> Section:
             "name": corpus.name,
             "hashes": corpus.hashes,
             "rows": {split: len(rows) for split, rows in corpus.splits.items()},
+            "statistics": _plain(
+                {
+                    split: {key: value for key, value in figures.items() if isinstance(value, int | float)}
+                    for split, figures in corpus.info.get("statistics", {}).items()
+                }
+            ),
         },
         "split": study.split,
         "factors": factors,

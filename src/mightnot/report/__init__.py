@@ -1,4 +1,4 @@
-"""HTML reports, made from results files alone."""
+"""HTML and Markdown reports, made from results files alone."""
 
 from mightnot.errors import needs_extra
 

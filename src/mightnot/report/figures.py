@@ -1,4 +1,4 @@
-"""Pictures, as data URIs so that the page is one file."""
+"""The pictures of a report."""
 
 import base64
 import io
@@ -25,6 +25,7 @@ _STYLE: dict[Any, Any] = {
     # Names come from users' recipes: a dollar sign in one is not mathematics.
     "text.parse_math": False,
 }
+_PUBLISHED = "#7b3fb0"
 _PANELS_A_ROW = 4
 _DOTS_AN_INCH = 150
 
@@ -32,8 +33,13 @@ _DOTS_AN_INCH = 150
 @dataclass(frozen=True)
 class Picture:
     description: str
-    source: str
+    png: bytes
     width: int
+
+    @property
+    def source(self) -> str:
+        """A data URI, so that the page is one file."""
+        return "data:image/png;base64," + base64.b64encode(self.png).decode()
 
 
 @rc_context(_STYLE)
@@ -51,7 +57,7 @@ def latent_picture(run: Run) -> Picture | None:
         colours = [_colour(label) if label >= 0 else "#dddddd" for label in labels]
         axes.scatter(tsne["x"], tsne["y"], c=colours, s=5, alpha=0.7, linewidths=0)
         axes.set(title=f"t-SNE of content, by {factor['name']}", xticks=[], yticks=[])
-    return _picture(figure, f"The latents of {run.label}, coloured by class")
+    return _picture(figure, f"The latents of {run.label} with seed {run.get('recipe', 'seed')}, coloured by class")
 
 
 @rc_context(_STYLE)
@@ -62,11 +68,14 @@ def gap_picture(runs: Sequence[Run], protocol: str) -> Picture | None:
     figure, panels = _panels(len(names), columns=2, size=(5.5, 1.1 + 0.32 * len(runs)))
     for name, axes in zip(names, panels, strict=True):
         for place, run in enumerate(runs):
-            if values := run.get(protocol, "mig", name, "values"):
+            if values := [value for seed in run.each(protocol, "mig", name, "values") for value in seed]:
                 box = {"facecolor": "#cfe4f3"}
                 sideways = {"orientation": "horizontal"}
                 axes.boxplot(values, positions=[place], widths=0.6, patch_artist=True, boxprops=box, **sideways)
-        axes.set_yticks(range(len(runs)), [run.label for run in runs])
+            if protocol == "paper" and (read_off := dig(run.published, "mig", name, "signed")):
+                marks = axes.plot(float(read_off.lstrip("≈")), place, "D", color=_PUBLISHED, ms=5)
+                axes.legend(marks, ["the paper"], fontsize=8, loc="lower right", bbox_to_anchor=(1, 1), borderpad=0)
+        axes.set_yticks(range(len(runs)), [run.heading for run in runs])
         axes.set(title=name, xlabel="signed MIG over resamples", ylim=(len(runs) - 0.5, -0.5))
         axes.grid(axis="x", alpha=0.3)
     return _picture(figure, f"Box plots of the mutual information gap, {protocol} protocol")
@@ -74,15 +83,15 @@ def gap_picture(runs: Sequence[Run], protocol: str) -> Picture | None:
 
 @rc_context(_STYLE)
 def training_picture(runs: Sequence[Run]) -> Picture | None:
-    histories = [run.get("training", "history") or [] for run in runs]
-    logged = [entry for history in histories for entry in history]
+    histories = [(index, run, history) for index, run in enumerate(runs) for history in run.each("training", "history")]
+    logged = [entry for _, _, history in histories for entry in history]
     names = dict.fromkeys(name for part in ("train", "dev") for entry in logged for name in entry.get(part) or {})
     if not names:
         return None
     figure, panels = _panels(len(names), size=(3, 2.1))
     lines = {}
     for name, axes in zip(names, panels, strict=True):
-        for index, (run, history) in enumerate(zip(runs, histories, strict=True)):
+        for index, run, history in histories:
             for part, style in (("train", ":"), ("dev", "-")):
                 points = [(entry["step"], dig(entry, part, name)) for entry in history]
                 if points := [point for point in points if point[1] is not None]:
@@ -120,5 +129,4 @@ def _panels(
 def _picture(figure: Figure, description: str) -> Picture:
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=_DOTS_AN_INCH, metadata={"Software": None})
-    source = "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()
-    return Picture(description, source, round(figure.get_figwidth() * 96))
+    return Picture(description, image.getvalue(), round(figure.get_figwidth() * 96))

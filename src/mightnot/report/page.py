@@ -8,28 +8,33 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined, UndefinedError
 
 from mightnot.errors import FormatError, InputError
-from mightnot.files import write_text
+from mightnot.files import write_bytes
 from mightnot.report.figures import gap_picture, latent_picture, training_picture
+from mightnot.report.markdown import markdown_files
 from mightnot.report.runs import Run, Source, read_runs
-from mightnot.report.tables import overview, paper_tables, strict_tables
+from mightnot.report.tables import corpus_table, in_paper, overview, paper_tables, strict_tables
 from mightnot.text.tokens import paper_tokens
 
 
 def write_report(results: Sequence[Source] | Source, out: str | Path) -> None:
-    """Write one offline HTML file that sets `results` side by side.
+    """Write one offline HTML file that sets `results` side by side; or Markdown and PNG files, if `out` ends in .md.
 
-    Each is what `evaluate` returned, a results file, or the folder that holds one.
+    Each is what `evaluate` returned, a results file, or a folder of them. Training seeds of one model are averaged.
     """
     several = isinstance(results, Sequence) and not isinstance(results, str)
-    runs = read_runs(results if several else [results])  # type: ignore[arg-type, list-item]
+    out = Path(out)
     try:
-        page = _render(runs)
+        runs = read_runs(results if several else [results])  # type: ignore[arg-type, list-item]
+        files = markdown_files(runs, out) if out.suffix.lower() == ".md" else {out: _render(runs).encode()}
+    except InputError:
+        raise
     except (AttributeError, LookupError, TypeError, UndefinedError, ValueError) as error:
         raise FormatError(f"the results are damaged ({error!r}); run mightnot evaluate again") from error
-    try:
-        write_text(Path(out), page)
-    except OSError as error:
-        raise InputError(f"cannot write {out} ({error.strerror}); name another file") from None
+    for path, content in files.items():
+        try:
+            write_bytes(path, content)
+        except OSError as error:
+            raise InputError(f"cannot write {path} ({error.strerror}); name another file") from None
 
 
 def _render(runs: list[Run]) -> str:
@@ -44,6 +49,8 @@ def _render(runs: list[Run]) -> str:
     return environment.get_template("report.html").render(
         runs=runs,
         overview=overview(runs),
+        corpus=corpus_table(runs),
+        in_paper=in_paper,
         paper=paper_tables(runs),
         strict=strict_tables(runs),
         groups={group: strict_tables(runs, group) for group in ("gold", "weak")},

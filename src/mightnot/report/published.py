@@ -7,6 +7,31 @@ Table 21 is left out, as it repeats the last column of Table 5.
 from typing import Any
 
 OBJECTIVES = ("ELBO", "INF", "INF+ADV", "INF+MIN", "INF+ADV+MIN")
+RECIPES = ("elbo", "inf", "inf-adv", "inf-min", "full")
+# Where the paper has each measure.
+PLACES = {
+    "sfu-amazon": {
+        "statistics": "Table 8",
+        "informativeness": "Tables 1 and 10",
+        "mig": "Figure 5",
+        "correlation": "Tables 2 and 11",
+        "reconstruction": "Table 3",
+        "consistency": "Table 4",
+        "flips": "Table 5",
+        "length": "Table 12",
+        "latents": "Figure 4",
+    },
+    "sfu-yelp": {
+        "statistics": "Table 15",
+        "informativeness": "Table 16",
+        "mig": "Figure 7",
+        "correlation": "Table 18",
+        "reconstruction": "Table 19",
+        "consistency": "Table 17",
+        "flips": "Table 21",
+        "latents": "Figure 6",
+    },
+}
 
 _FIELDS = {
     "informativeness": ("mi", "precision", "recall", "f1"),
@@ -87,6 +112,15 @@ _YELP = {
 }
 
 _CORPORA = {"sfu-amazon": _AMAZON, "sfu-yelp": _YELP}
+_STATISTICS = {  # Tables 8 and 15
+    "sfu-amazon": {"train": "109,889 12 0.227 0.179", "dev": "6,631 12 0.196 0.152", "test": "6,579 12 0.204 0.152"},
+    "sfu-yelp": {"train": "390,409 9 0.145 0.088", "dev": "5,971 9 0.155 0.091", "test": "3,118 9 0.129 0.104"},
+}
+
+
+def published_statistics(corpus: str) -> dict[str, Any]:
+    fields = ("rows", "median_length", "negated", "uncertain")
+    return {split: dict(zip(fields, row.split(), strict=True)) for split, row in _STATISTICS.get(corpus, {}).items()}
 
 
 def published_figures(corpus: str, objectives: str) -> dict[str, Any]:

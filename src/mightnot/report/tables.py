@@ -1,15 +1,42 @@
 """Which tables a report has, and what each says of itself."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from mightnot.report.grid import KeyPath, Table, record_rows, table_of
+from mightnot.report.published import PLACES
 from mightnot.report.runs import Run
 
 _SCORES = {"P": "precision", "R": "recall", "F1": "f1"}
+_CAVEATS = {
+    ("sfu-amazon", "reconstruction"): "The paper's test self-BLEU of 0.07 for two models is at odds with dev's 0.19.",
+    ("sfu-amazon", "mig"): "The paper's figures are those that its text reads off the plot.",
+    ("sfu-yelp", "mig"): "The paper's figure is the one that its text reads off the plot.",
+    ("sfu-yelp", "flips"): "The paper's figures are not shown, as they repeat those for SFU+Amazon.",
+}
 
 
 def factor_names(runs: Sequence[Run]) -> list[str]:
     return list(dict.fromkeys(factor["name"] for run in runs for factor in run.get("factors")))
+
+
+def in_paper(runs: Sequence[Run], measure: str) -> str:
+    """Where the paper has this measure for the runs' corpora, to follow a title."""
+    places = dict.fromkeys(PLACES.get(run.get("corpus", "name"), {}).get(measure) for run in runs)
+    return f" ({'; '.join(filter(None, places))})" if any(places) else ""
+
+
+def corpus_table(runs: Sequence[Run]) -> Table | None:
+    by_corpus = {str(run.get("corpus", "hashes")): Run(run.get("corpus", "name"), [run.results]) for run in runs}
+    corpora = list(by_corpus.values())
+    return table_of(
+        corpora,
+        f"Corpus{in_paper(runs, 'statistics')}",
+        "Lengths are in tokens. The last two figures are shares of the rows.",
+        ("Split",),
+        record_rows(corpora, ("corpus", "statistics"), 1),
+        {"Rows": "rows", "Median length": "median_length", "Negated": "negated", "Uncertain": "uncertain"},
+    )
 
 
 def overview(runs: Sequence[Run]) -> Table | None:
@@ -18,6 +45,7 @@ def overview(runs: Sequence[Run]) -> Table | None:
     splits = dict.fromkeys(run.get("split") for run in runs)
     for protocol, f1 in (("paper", ("f1",)), ("strict", ("mlp", "f1"))):
         probe = "F1" if protocol == "paper" else "MLP F1"
+        size, mean = ("Correlation", "mean") if protocol == "paper" else ("Absolute correlation ↓", "mean_abs")
         informativeness = (protocol, "informativeness")
         for name in factors:
             rows[protocol, f"{probe} from its own latent ↑", name] = (*informativeness, name, name, *f1)
@@ -25,25 +53,33 @@ def overview(runs: Sequence[Run]) -> Table | None:
             rows[protocol, f"{probe} from content ↓", name] = (*informativeness, "content", name, *f1)
         for name in factors:
             rows[protocol, "MIG, signed ↑", name] = (protocol, "mig", name, "signed")
+        for left, right in combinations(factors, 2):
+            rows[protocol, size, f"{left}, {right}"] = (protocol, "correlation", left, right, mean)
         for split in splits:
             rows[protocol, "Self-BLEU ↑", split] = (protocol, "reconstruction", split, "self_bleu")
+        for split in splits:
+            rows[protocol, "Length R² from content ↓", split] = (protocol, "length", split, "content")
         for (name, direction), path in record_rows(runs, (protocol, "flips"), 2).items():
             rows[protocol, "Flip success ↑", f"{name}: {direction}"] = (*path, "success")
     # Text that has lost its whole meaning has lost its cue too, so success alone can mislead.
     for (name, direction), path in record_rows(runs, ("strict", "flips"), 2).items():
         rows["strict", "Flip success, the rest kept ↑", f"{name}: {direction}"] = (*path, "clean_success")
+    for (name, direction), path in record_rows(runs, ("strict", "flips"), 2).items():
+        rows["strict", "Flip BLEU against the input ↑", f"{name}: {direction}"] = (*path, "bleu")
     return table_of(runs, "", "", ("Protocol", "Measure", "Of"), rows, {"": ""})
 
 
 def paper_tables(runs: Sequence[Run]) -> list[Table]:
     def table(title: str, caption: str, measure: str, headings: Sequence[str], columns: dict[str, str]) -> Table | None:
         rows = record_rows(runs, ("paper", measure), len(headings))
-        return table_of(runs, title, caption, headings, rows, columns)
+        return table_of(
+            runs, title + in_paper(runs, measure), caption + _caveat(runs, measure), headings, rows, columns
+        )
 
     tables = [
         table(
             "Informativeness",
-            "Tables 1, 10 and 16. Means over resamples of the latents. The probe is scored on the rows it "
+            "Means over resamples of the latents. The probe is scored on the rows it "
             "was fitted on. MI is in nats, summed over dimensions, so much of content's is bias.",
             "informativeness",
             ("Latent", "Factor"),
@@ -51,7 +87,7 @@ def paper_tables(runs: Sequence[Run]) -> list[Table]:
         ),
         table(
             "Mutual information gap",
-            "Figures 5 and 7. Signed: the factor's own latent less the best other. "
+            "Signed: the factor's own latent less the best other. "
             "Unsigned, as in the paper: the top two latents, whichever they are.",
             "mig",
             ("Factor",),
@@ -59,15 +95,14 @@ def paper_tables(runs: Sequence[Run]) -> list[Table]:
         ),
         table(
             "Correlations",
-            "Tables 2, 11 and 18. Pearson's r between sampled latents: mean and spread over dimensions.",
+            "Pearson's r between sampled latents: mean and spread over dimensions.",
             "correlation",
             ("Latent", "With"),
             {"Mean": "mean", "SD": "std"},
         ),
         table(
             "Reconstruction",
-            "Tables 3 and 19. Sampled text; perplexity reads the reconstructions as one document. "
-            "The paper's test self-BLEU of 0.07 for two models is at odds with their 0.19 on dev.",
+            "Sampled text; perplexity reads the reconstructions as one document.",
             "reconstruction",
             ("Split",),
             {
@@ -79,22 +114,21 @@ def paper_tables(runs: Sequence[Run]) -> list[Table]:
         ),
         table(
             "Consistency",
-            "Tables 4 and 17. The model's own heads on the input (first) and its reconstruction (second).",
+            "The model's own heads on the input (first) and its reconstruction (second).",
             "consistency",
             ("Factor", "Pass"),
             _SCORES,
         ),
         table(
             "Controlled generation",
-            "Table 5. The model's own head judges, and content is not checked. "
-            "Table 21 is not shown, as it repeats Table 5's last column.",
+            "The model's own head judges, and content is not checked.",
             "flips",
             ("Factor", "Direction"),
             {"Success": "success", "Rows": "rows"},
         ),
         table(
             "Sentence length",
-            "Table 12. R² of least squares from one sample of a latent to the token count, in sample.",
+            "R² of least squares from one sample of a latent to the token count, in sample.",
             "length",
             ("Split",),
             {name: name for name in (*factor_names(runs), "content")},
@@ -188,6 +222,11 @@ def strict_tables(runs: Sequence[Run], group: str | None = None) -> list[Table]:
         _dimensions(runs, section),
     ]
     return [found for found in tables if found]
+
+
+def _caveat(runs: Sequence[Run], measure: str) -> str:
+    corpora = dict.fromkeys(run.get("corpus", "name") for run in runs)
+    return "".join(f" {_CAVEATS[corpus, measure]}" for corpus in corpora if (corpus, measure) in _CAVEATS)
 
 
 def _dimensions(runs: Sequence[Run], section: KeyPath) -> Table | None:

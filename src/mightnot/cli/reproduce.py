@@ -1,0 +1,66 @@
+"""The paper's experiments in one command."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from mightnot.cli.research import Out
+from mightnot.errors import needs_extra
+
+
+def reproduce(
+    corpus: Annotated[str, Argument(help="sfu-amazon, or sfu-yelp for appendix D.")],
+    out: Out,
+    seeds: Annotated[int, Option(min=1, metavar="N", help="Train each objective with seeds 0 to N-1.")] = 1,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Train only elbo, inf, inf-adv, inf-min or full. May be repeated."),
+    ] = None,
+    recipes: Annotated[Literal["cpu", "paper"], Option(help="The family of recipes.")] = "cpu",
+    steps: Annotated[
+        int | None, Option(min=1, metavar="N", help="Steps for each model; by default the family's budget.")
+    ] = None,
+    overrides: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key of every recipe. May be repeated.")
+    ] = None,
+    data: Annotated[Path | None, Option(metavar="DIR", help="The corpus, if it is already prepared.")] = None,
+    split: Annotated[Literal["dev", "test"], Option(help="The split to score.")] = "test",
+    quick: Annotated[bool, Option("--quick", help="Small samples and no perplexity, for tuning.")] = False,
+    perplexity: Annotated[bool, Option(help="Measure perplexity, which needs GPT-2.")] = True,
+    examples: Annotated[bool, Option(help="Quote example texts of the corpus in the results.")] = True,
+    rescore: Annotated[bool, Option("--rescore", help="Replace results that were scored with other options.")] = False,
+    jobs: Annotated[
+        int | None, Option(min=1, metavar="N", help="Models at a time; by default one for each GPU or core.")
+    ] = None,
+    device: Annotated[str | None, Option(metavar="NAME", help="cpu, cuda or mps; by default the best.")] = None,
+) -> None:
+    """Train and score the paper's five models. The same command resumes."""
+    from mightnot.cli.display import print_table
+    from mightnot.cli.messages import say
+
+    with needs_extra("train", "reproduce"):
+        from mightnot.cli.headline import comparison
+        from mightnot.report.published import RECIPES
+        from mightnot.reproduction import reproduce
+
+        report = reproduce(
+            corpus,
+            out,
+            seeds=seeds,
+            objectives=[name.strip() for names in only for name in names.split(",")] if only else RECIPES,
+            recipes=recipes,
+            steps=steps,
+            overrides=overrides or (),
+            data=data,
+            split=split,
+            quick=quick,
+            perplexity=perplexity,
+            examples=examples,
+            rescore=rescore,
+            jobs=jobs,
+            device=device,
+            progress=say,
+        )
+    print_table(*comparison(out))
+    say(f"wrote {report}")

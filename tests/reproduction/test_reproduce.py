@@ -1,0 +1,196 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+
+import filelock
+import pytest
+import torch
+
+from mightnot.cli import run
+from mightnot.corpus.store import load_corpus, save_corpus
+from mightnot.errors import InputError, TrainingError
+from mightnot.reproduction import pool, reproduce
+from mightnot.reproduction import run as reproduction
+from mightnot.reproduction.plan import CPU_STEPS, Plan, Scoring
+
+STEPS = 150
+SMALL = [
+    f"{part}.{setting}"
+    for part in ("encoder", "decoder")
+    for setting in ("embedding_size=16", "hidden_size=16", "layers=1")
+] + ["training.batch_size=16", "training.evaluations=10"]
+
+
+@pytest.fixture(scope="module")
+def data(toy_corpus, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    save_corpus(folder, load_corpus(toy_corpus).splits, {"name": "sfu-amazon"})
+    return folder
+
+
+def arguments(data, out):
+    settings = [word for setting in SMALL for word in ("--set", setting)]
+    options = ["--steps", str(STEPS), "--quick", "--no-examples", "--device", "cpu", *settings]
+    return ["reproduce", "sfu-amazon", "--out", str(out), "--data", str(data), *options]
+
+
+def again(data, out, **changes):
+    options = {"steps": STEPS, "overrides": SMALL, "quick": True, "examples": False, "device": "cpu", "data": data}
+    return reproduce("sfu-amazon", out, **{"objectives": ["full"], **options, **changes})
+
+
+@pytest.fixture(scope="module")
+def killed(data, tmp_path_factory):
+    """What a command leaves when it is killed in the middle of training."""
+    out = tmp_path_factory.mktemp("killed")
+    command = [sys.executable, "-m", "mightnot", *arguments(data, out), "--only", "full"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as parent:
+        while not (out / "full-seed0/model/checkpoint.safetensors").exists():
+            assert parent.poll() is None
+            time.sleep(0.01)
+        parent.kill()
+    with filelock.FileLock(out / "full-seed0/.lock", timeout=120):
+        return out
+
+
+@pytest.fixture(scope="module")
+def finished(data, killed, tmp_path_factory):
+    out, lines = tmp_path_factory.mktemp("finished") / "out", []
+    shutil.copytree(killed, out)
+    again(data, out, seeds=2, jobs=2, progress=lines.append)
+    return out, "\n".join(lines)
+
+
+@pytest.fixture
+def out(finished, tmp_path):
+    return shutil.copytree(finished[0], tmp_path / "out")
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The names of the jobs that would have run."""
+    names = []
+
+    def record(jobs, *_):
+        names.extend(job.name for job in jobs)
+        return {"all": "not run"}
+
+    monkeypatch.setattr(reproduction, "run_jobs", record)
+    return names
+
+
+def test_a_worker_saves_and_ends_when_its_parent_is_killed(killed):
+    assert "Stopped at step" in (killed / "full-seed0/log.txt").read_text()
+    assert not (killed / "full-seed0/results.json").exists()
+
+
+def test_the_same_command_resumes_and_reports_the_seeds_together(finished):
+    out, said = finished
+    assert "full-seed0: Resuming at step" in said
+    assert "full-seed1: Training" in said
+    for seed in (0, 1):
+        text = (out / f"full-seed{seed}/results.json").read_text()
+        assert (json.loads(text)["recipe"]["seed"], json.loads(text)["training"]["steps"]) == (seed, STEPS)
+        assert not any(word in text for word in ("kettle", "sturdy", "probably"))
+    assert "cpu/full (2 seeds)" in (out / "report.html").read_text(encoding="utf-8")
+
+
+def test_finished_work_is_only_reported_even_where_it_was_not_asked_for(data, out, started, capsys):
+    shutil.rmtree(out / "full-seed0/model")
+    (out / "elbo-seed0").mkdir()
+    assert run([*arguments(data, out), "--only", "full"]) == 0
+    printed = capsys.readouterr()
+    assert not started
+    assert "±" in printed.out
+    assert "elbo-seed0 is unfinished" in printed.err
+
+
+def test_only_missing_models_are_started(data, out, started):
+    assert run(arguments(data, out)) == 2
+    assert started == ["elbo-seed0", "inf-seed0", "inf-adv-seed0", "inf-min-seed0"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"steps": 9}, f"training.steps={STEPS}, not 9"),
+        ({"steps": 9, "objectives": ["elbo"]}, "full-seed0 was trained with"),
+        ({"overrides": [*SMALL, "encoder.layers=2"]}, "encoder.layers=1, not 2"),
+        ({"split": "dev"}, "split=test, not dev.*--rescore"),
+        ({"examples": True}, "examples=False, not True"),
+    ],
+)
+def test_other_settings_are_refused_before_any_work(data, out, started, changes, cause):
+    with pytest.raises(InputError, match=cause):
+        again(data, out, **changes)
+    assert not started
+
+
+def test_another_corpus_is_refused(data, out, tmp_path):
+    splits = {split: rows[1:] for split, rows in load_corpus(data).splits.items()}
+    save_corpus(tmp_path / "other", splits, {"name": "sfu-amazon"})
+    with pytest.raises(InputError, match="trained with another corpus"):
+        again(tmp_path / "other", out)
+
+
+def test_rescoring_takes_in_every_model(data, out, started):
+    with pytest.raises(TrainingError):
+        again(data, out, split="dev", rescore=True)
+    assert started == ["full-seed0", "full-seed1"]
+
+
+def test_a_model_of_ones_own_needs_the_same_budget(data, out):
+    (out / "full-seed1").rename(out / "mine-seed1")
+    again(data, out)
+    file = out / "mine-seed1/results.json"
+    results = json.loads(file.read_text())
+    results["recipe"]["training"]["steps"] = 7
+    file.write_text(json.dumps(results))
+    with pytest.raises(InputError, match="mine-seed1 was trained with steps=7"):
+        again(data, out)
+
+
+def test_a_failed_worker_is_named_with_its_cause(data, killed, tmp_path):
+    out = shutil.copytree(killed, tmp_path / "out")
+    (out / "full-seed0/model/checkpoint.safetensors").write_text("cut short")
+    with pytest.raises(TrainingError, match=r"full-seed0 failed.*log\.txt: .*is damaged"):
+        again(data, out)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"objectives": ["adv"]}, "no recipe cpu/adv"),
+        ({"recipes": "gpu"}, "use cpu or paper"),
+        ({"overrides": ["seed=3"]}, "use --seeds"),
+        ({"overrides": ["training.minutes=3"], "steps": None}, "unequal steps"),
+        ({"overrides": ["training.batchsize=3"]}, "did you mean batch_size"),
+        ({"seeds": 0}, "1 or more"),
+    ],
+)
+def test_bad_arguments_leave_nothing_behind(data, tmp_path, changes, cause):
+    with pytest.raises(InputError, match=cause):
+        again(data, tmp_path / "out", **changes)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("family", "budget"), [("cpu", (CPU_STEPS, None)), ("paper", (None, 20))])
+def test_a_family_gives_its_models_one_budget(tmp_path, family, budget):
+    plan = Plan(tmp_path, tmp_path, family, None, [], Scoring("test", False, True, True))
+    trainings = [job.recipe.training for job in plan.asked(reproduction.RECIPES, 2)]
+    assert [(training.steps, training.epochs) for training in trainings] == [budget] * 10
+
+
+def test_each_visible_gpu_or_else_each_core_takes_one_model(monkeypatch):
+    monkeypatch.setattr(pool.joblib, "cpu_count", lambda: 8)
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    assert len(pool.slots("cpu", None, 15)) == 8
+    assert [slot.environment["OMP_NUM_THREADS"] for slot in pool.slots("cpu", None, 2)] == ["4", "4"]
+
+    monkeypatch.setattr(pool, "pick_device", lambda name: torch.device(name or "cuda"))
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,3")
+    for device, jobs, gpus in ((None, None, "53"), (None, 3, "535"), ("cuda:1", None, "3")):
+        assert [slot.environment["CUDA_VISIBLE_DEVICES"] for slot in pool.slots(device, jobs, 5)] == list(gpus)
