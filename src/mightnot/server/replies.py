@@ -16,8 +16,8 @@ class Problem(BaseModel):
 
 
 class Limits(BaseModel):
-    items: int = Field(limits.ITEMS, description="Texts or pairs in a request.")
-    characters: int = Field(limits.CHARACTERS, description="Code points in all of a request's texts.")
+    items: int = Field(default=limits.ITEMS, description="Texts or pairs in a request.")
+    characters: int = Field(default=limits.CHARACTERS, description="Code points in all of a request's texts.")
     body_bytes: int = limits.BODY_BYTES
     alternatives: int = limits.ALTERNATIVES
 

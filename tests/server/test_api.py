@@ -1,0 +1,264 @@
+import json
+import re
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from fastapi import FastAPI
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mightnot
+from mightnot.server import create_app, limits
+
+TEXTS = ["The lamp is bright.", "", "It might not rain. 🙂 The bus doesn't stop here."]
+JSON = {"Content-Type": "application/json"}
+
+
+def results(client, route, **body):
+    reply = client.post(f"/v1/{route}", content=json.dumps(body), headers=JSON)
+    assert reply.status_code == 200, reply.text
+    return reply.json()["results"]
+
+
+def error(reply, status):
+    assert reply.status_code == status, reply.text
+    message = reply.json()["error"]
+    assert "\n" not in message
+    assert len(message) < 200
+    return message
+
+
+def test_each_route_gives_what_python_gives(client, model):
+    assert results(client, "analyze", texts=TEXTS) == [one.to_dict() for one in model.analyze(TEXTS)]
+    rewrites = model.rewrite(TEXTS, uncertain=True, alternatives=2)
+    assert results(client, "rewrite", texts=TEXTS, uncertain=True, alternatives=2) == [r.to_dict() for r in rewrites]
+    encoded, latents = results(client, "encode", texts=TEXTS), model.encode(TEXTS).to_dict()
+    assert {name: [row[name] for row in encoded] for name in encoded[0]} == latents
+    pairs = [{"left": text, "right": TEXTS[0]} for text in TEXTS]
+    assert results(client, "compare", pairs=pairs) == [one.to_dict() for one in model.compare(TEXTS, TEXTS[0])]
+
+
+def test_an_empty_batch_gives_no_results(client):
+    assert results(client, "analyze", texts=[]) == results(client, "encode", texts=[]) == []
+    assert results(client, "rewrite", texts=[], negated=True) == results(client, "compare", pairs=[]) == []
+
+
+def test_twenty_clients_at_once_get_the_answers_of_one(client, serve):
+    def session(server, number):
+        texts = [f"Shop {number} is open.", f"Bus {number} might not stop here.", *TEXTS[: number % 3]]
+        return [
+            results(server, "rewrite", texts=texts, negated=number % 2 == 0, uncertain=number % 4 < 2),
+            results(server, "analyze", texts=texts),
+            results(server, "encode", texts=texts),
+            results(server, "compare", pairs=[{"left": texts[0], "right": text} for text in texts]),
+        ]
+
+    # A fresh model, so that what it loads on first use is contended for too.
+    fresh, start = serve(create_app(mightnot.load())), threading.Barrier(20)
+    with ThreadPoolExecutor(20) as pool:
+        together = list(pool.map(lambda number: (start.wait(), session(fresh, number))[1], range(20)))
+    assert together == [session(client, number) for number in range(20)]
+
+
+def test_a_busy_server_is_healthy_and_skips_a_client_that_left(altered, serve):
+    started, release, seen = threading.Event(), threading.Event(), []
+
+    def analyze(texts):
+        seen.extend(texts)
+        started.set()
+        release.wait(60)
+        return []
+
+    client = serve(create_app(altered(analyze=analyze)))
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(results, client, "analyze", texts=["first"])
+        assert started.wait(60)
+        with socket.create_connection(("127.0.0.1", client.base_url.port)) as leaver:
+            head = b"POST /v1/analyze HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+            leaver.sendall(head + b'Content-Length: 19\r\n\r\n{"texts": ["gone"]}')
+            assert client.get("/health").json()["status"] == "ok"
+            leaver.shutdown(socket.SHUT_WR)
+            assert leaver.recv(1) == b""
+        release.set()
+        first.result()
+    results(client, "analyze", texts=["last"])
+    assert seen == ["first", "last"]
+
+
+@given(st.lists(st.sampled_from(["not", "might", "It is", ". ", " ", "\n", "🙂", "\ud83d ", "\x00", "é", "<b>"])))
+def test_offsets_count_code_points_and_half_a_pair_is_replaced(client, parts):
+    text = "".join(parts)
+    [analysis] = results(client, "analyze", texts=[text])
+    assert analysis["text"] == text.replace("\ud83d", "\ufffd")
+    for span in analysis["cues"] + analysis["sentences"]:
+        assert analysis["text"][span["start"] : span["end"]] == span["text"]
+
+
+def test_half_a_pair_passes_the_other_routes(client):
+    assert results(client, "rewrite", texts=["It is \udc00."], negated=False)[0]["text"] == "It is \ufffd."
+    assert results(client, "compare", pairs=[{"left": "\ud800", "right": "a"}])[0]["left"] == "\ufffd"
+    assert results(client, "encode", texts=["\ud800"]) == results(client, "encode", texts=["\ufffd"])
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "cause"),
+    [
+        ("analyze", b"", 422, "the body is missing"),
+        ("analyze", b'{"texts": ["a",]}', 400, "not JSON at character"),
+        ("analyze", b'{"texts": ["caf\xe9"]}', 400, "UTF-8"),
+        pytest.param("analyze", b"[" * 200_000, 400, "JSON", id="deep"),
+        ("analyze", b'["a"]', 422, "the body should be a JSON object"),
+        ("analyze", b"{}", 422, "texts is missing"),
+        ("analyze", b'{"text": "a"}', 422, "text is not a field"),
+        ("analyze", b'{"texts": "a"}', 422, "texts should be a valid list"),
+        ("analyze", b'{"texts": ["a", null]}', 422, "texts[1] should be a valid string"),
+        ("analyze", b'{"texts": [NaN]}', 422, "texts[0] should be a valid string"),
+        ("analyze", b'{"texts": [], "a\\nb": 1}', 422, "a b is not a field"),
+        ("analyze", b'{"texts": [], "\\ud800": 1}', 422, "see /docs"),
+        ("rewrite", b'{"texts": ["a"]}', 422, "give one for negated or uncertain"),
+        ("rewrite", b'{"texts": ["a"], "negated": "no"}', 422, "negated should be a valid boolean"),
+        ("rewrite", b'{"texts": ["a"], "negate": true}', 422, "negate is not a field"),
+        ("rewrite", b'{"texts": ["a"], "negated": true, "alternatives": 11}', 422, "less than or equal to 10"),
+        ("compare", b'{"pairs": [["a", "b"]]}', 422, "pairs[0] should be a JSON object"),
+        ("compare", b'{"pairs": [{"left": "a"}]}', 422, "pairs[0].right is missing"),
+        ("analyse", b"{}", 404, "no such route"),
+    ],
+)
+def test_a_bad_request_gets_one_line(client, route, body, status, cause):
+    assert cause in error(client.post(f"/v1/{route}", content=body, headers=JSON), status)
+
+
+def test_wrong_methods_types_and_files(client):
+    assert "does not take GET" in error(client.get("/v1/analyze"), 405)
+    for headers in ({}, {"Content-Type": "text/plain"}):
+        assert "Content-Type" in error(client.post("/v1/analyze", content=b'{"texts": []}', headers=headers), 415)
+    with_charset = {"Content-Type": "Application/JSON; charset=utf-8"}
+    assert client.post("/v1/analyze", content=b'\xef\xbb\xbf{"texts": []}', headers=with_charset).status_code == 200
+    error(client.get("/static/..%2Fapp.py"), 404)
+
+
+def test_limits_are_enforced_before_the_work(altered, serve):
+    calls = []
+
+    def note(*arguments, **_):
+        calls.append(arguments)
+        return []
+
+    client = serve(create_app(altered(analyze=note, rewrite=note, encode=note, compare=note)))
+    half = "🙂" * (limits.CHARACTERS // 2)
+    for route in ("analyze", "rewrite", "encode"):
+        assert "1,000 texts" in error(client.post(f"/v1/{route}", json={"texts": [""] * (limits.ITEMS + 1)}), 413)
+        assert "100,001 characters" in error(client.post(f"/v1/{route}", json={"texts": [half, half, "a"]}), 413)
+    for pairs in ([{"left": "", "right": ""}] * (limits.ITEMS + 1), [{"left": half, "right": half + "a"}]):
+        assert "smaller batches" in error(client.post("/v1/compare", json={"pairs": pairs}), 413)
+    padded = b'{"texts": []}'.ljust(limits.BODY_BYTES + 1)
+    for content in (padded, iter([padded[:100], padded[100:]])):
+        assert "2,000,000 bytes" in error(client.post("/v1/analyze", content=content, headers=JSON), 413)
+    assert not calls
+
+    # Exactly at every limit, in JSON's longest spelling.
+    results(client, "analyze", texts=["🙂" * (limits.CHARACTERS // limits.ITEMS)] * limits.ITEMS)
+    assert client.post("/v1/analyze", content=padded[:-1], headers=JSON).status_code == 200
+    assert len(calls) == 2
+
+
+def test_a_declared_length_is_refused_before_the_body_comes(client):
+    with socket.create_connection(("127.0.0.1", client.base_url.port), timeout=60) as connection:
+        head = b"POST /v1/encode HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+        connection.sendall(head + b"Content-Length: 9000000000\r\n\r\n")
+        assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+def test_only_known_host_names_are_answered(client, model, serve):
+    def status(server, host):
+        return server.get("/health", headers={"Host": host}).status_code
+
+    for host in ("localhost", "LOCALHOST:1", "localhost.", "app.localhost", "127.0.0.1:1", "[::1]:1"):
+        assert status(client, host) == 200, host
+    for host in ("site.invalid", "localhost.site.invalid", "127.0.0.1.site.invalid", "notlocalhost", "[", ""):
+        assert status(client, host) == 403, host
+    named = serve(create_app(model, hosts=["Proxy.invalid:443"]))
+    assert (status(named, "proxy.invalid"), status(named, "site.invalid")) == (200, 403)
+    assert status(serve(create_app(model, hosts=None)), "site.invalid") == 200
+
+
+def test_other_sites_are_granted_nothing(client):
+    asking = {"Origin": "http://site.invalid", "Access-Control-Request-Method": "POST"}
+    assert "access-control-allow-origin" not in client.options("/v1/analyze", headers=asking).headers
+    assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+
+
+def test_a_fault_is_json_and_the_server_goes_on(altered, serve):
+    client = serve(create_app(altered(analyze=lambda _: 1 / 0)))
+    error(client.post("/v1/analyze", json={"texts": []}, headers={"Connection": "close"}), 500)
+    assert results(client, "encode", texts=[]) == []
+
+
+def test_the_app_can_be_mounted(model, serve):
+    outer = FastAPI(docs_url=None)
+    outer.mount("/nlp", create_app(model))
+    assert serve(outer).post("/nlp/v1/analyze", json={"texts": ["It is not red."]}).json()["results"][0]["negated"]
+
+
+def check_against_openapi(client, targets):
+    """Each route's own example gives a reply with exactly the fields that OpenAPI lists, at every depth."""
+    document = client.get("/openapi.json").json()
+
+    def resolved(schema):
+        return document["components"]["schemas"][schema["$ref"].split("/")[-1]] if "$ref" in schema else schema
+
+    def check(value, schema):
+        schema = resolved(schema)
+        if "properties" in schema:
+            assert set(value) == set(schema["properties"])
+            for name, inner in schema["properties"].items():
+                check(value[name], inner)
+        for item in value if "items" in schema else ():
+            check(item, schema["items"])
+
+    for route in ("analyze", "rewrite", "encode", "compare"):
+        operation = document["paths"][f"/v1/{route}"]["post"]
+        fields = resolved(operation["requestBody"]["content"]["application/json"]["schema"])["properties"]
+        example = {name: field["examples"][0] for name, field in fields.items() if "examples" in field}
+        assert fields["pairs" if route == "compare" else "texts"]["maxItems"] == limits.ITEMS
+        assert route != "rewrite" or set(example) == {"texts", *targets}
+        reply = {"results": results(client, route, **example)}
+        check(reply, operation["responses"]["200"]["content"]["application/json"]["schema"])
+
+
+def test_openapi_describes_the_replies(client):
+    check_against_openapi(client, ["negated", "uncertain"])
+
+
+def test_the_limits_are_stated_everywhere(client, pytestconfig):
+    stated = client.get("/health").json()["limits"]
+    assert stated == {"items": 1_000, "characters": 100_000, "body_bytes": 2_000_000, "alternatives": 10}
+    manual = (pytestconfig.rootpath / "docs/server.md").read_text(encoding="utf-8")
+    description = client.get("/openapi.json").json()["info"]["description"]
+    for name in ("items", "characters", "body_bytes"):
+        assert f" {stated[name]:,} " in manual
+        assert f" {stated[name]:,} " in description
+
+
+def test_a_model_with_other_factors(owner_model, serve):
+    client = serve(create_app(owner_model))
+    check_against_openapi(client, ["negated", "whose"])
+    text = "my kettle is not new ."
+    assert results(client, "analyze", texts=[text]) == [owner_model.analyze(text).to_dict()]
+    assert results(client, "rewrite", texts=[text], whose="hers") == [owner_model.rewrite(text, whose="hers").to_dict()]
+    assert "'hers'" in error(client.post("/v1/rewrite", json={"texts": [], "whose": "his"}), 422)
+    assert "not a field" in error(client.post("/v1/rewrite", json={"texts": [], "uncertain": True}), 422)
+
+
+def test_a_model_without_labels_only_encodes(altered, serve):
+    client = serve(create_app(altered(supervised=False)))
+    assert "inf objective" in error(client.post("/v1/analyze", json={"texts": TEXTS}), 422)
+    assert len(results(client, "encode", texts=TEXTS)) == len(TEXTS)
+
+
+def test_the_example_in_the_manual(client, pytestconfig):
+    manual = (pytestconfig.rootpath / "docs/server.md").read_text(encoding="utf-8")
+    path, body, reply = re.search(r"curl http://[\d.:]+(\S+).*?-d '(.*?)'.*?```json(.*?)```", manual, re.S).groups()
+    assert client.post(path, content=body, headers=JSON).json() == json.loads(reply)

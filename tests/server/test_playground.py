@@ -1,0 +1,228 @@
+"""The pages, in Chromium."""
+
+import pytest
+from fastapi import FastAPI
+from playwright.sync_api import expect
+
+from mightnot.server import create_app
+
+FOUR_STATES = "The lamp is bright. The bus doesn't stop. It will probably rain. The shop might not be open."
+STATE_NAMES = ["affirmed, certain", "negated, certain", "affirmed, uncertain", "negated, uncertain"]
+# Holds back each analysis of a text with "slow" in it, and lets it arrive even after the page has cancelled it.
+DELAYED_FETCH = """() => {
+  const plain = window.fetch;
+  window.fetch = async (path, options) => {
+    if (!options?.body?.includes("slow")) return plain(path, options);
+    const reply = await (await plain(path, { ...options, signal: null })).json();
+    document.body.dataset.held = "yes";
+    await new Promise((resolve) => (window.release = resolve));
+    return { ok: true, json: async () => reply };
+  };
+}"""
+
+
+def settle(page):
+    expect(page.locator("#reading")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+
+
+def write(page, text):
+    page.fill("#text", text)
+    settle(page)
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+@pytest.fixture
+def page(visit):
+    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    settle(page)
+    return page
+
+
+def test_cues_are_marked_and_each_sentence_is_a_point_in_its_quadrant(page):
+    write(page, FOUR_STATES)
+    expect(page.locator(".sentence mark[data-tone=first]")).to_have_text(["doesn't", "not"])
+    expect(page.locator(".sentence mark[data-tone=second]")).to_have_text(["probably", "might"])
+    for number, name in enumerate(STATE_NAMES, start=1):
+        point = page.locator(".point").filter(has=page.get_by_text(str(number), exact=True))
+        x, y = centre(point.locator(".dot"))
+        region = page.locator(".region", has_text=name).locator("rect").bounding_box()
+        assert region["x"] < x < region["x"] + region["width"]
+        assert region["y"] < y < region["y"] + region["height"]
+        point.locator("text").click()
+        expect(page.locator("[data-status=unchanged] h3")).to_have_text(name)
+
+
+def test_the_grid_shows_the_four_rewrites_with_their_edits(page, model):
+    text = "The battery lasts all day."
+    write(page, text)
+    expect(page.locator(".variant h3")).to_have_text(STATE_NAMES)
+    without_deletions = """cells => cells.map(cell => [...cell.childNodes]
+        .filter(node => node.nodeName != 'DEL').map(node => node.textContent).join(''))"""
+    wanted = [model.rewrite(text, negated, hedged).rewrite for hedged in (False, True) for negated in (False, True)]
+    assert page.locator(".variant .words").evaluate_all(without_deletions) == wanted
+    negated = page.get_by_role("article", name="negated, certain")
+    expect(negated.locator("del")).to_have_text("lasts")
+    expect(negated.locator("ins")).to_contain_text("last")
+    negated.get_by_role("button").click()
+    expect(negated.get_by_role("button")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == wanted[1]
+
+    write(page, "Call me if it rains.")
+    reason = model.rewrite("Call me if it rains.", False, False).reason
+    expect(page.locator(".variant").first).to_have_attribute("data-status", "refused")
+    expect(page.locator(".variant").first).to_contain_text(reason, ignore_case=True)
+
+
+def test_a_diff_holds_both_texts(page):
+    broken = page.evaluate("""async () => {
+      const { diff } = await import("./static/diff.js");
+      const words = ["it", "isn't", "not", ",", "🙂", "<unk>", "a"];
+      let seed = 1;
+      const draw = (count) => (seed = (seed * 48271) % 2147483647) % count;
+      const text = () => Array.from({ length: draw(8) }, () => words[draw(words.length)]).join(" ");
+      const joined = (runs, but) => runs.map((run) => (run.kind == but ? "" : run.space + run.text)).join("");
+      const bare = (text) => text.replaceAll(" ", "");
+      return Array.from({ length: 500 }, () => [text(), text()]).filter(([before, after]) => {
+        const runs = diff(before, after);
+        return joined(runs, "del") != after || bare(joined(runs, "ins")) != bare(before);
+      });
+    }""")
+    assert broken == []
+
+
+def test_odd_text_stays_text_and_keeps_its_offsets(page):
+    sentences = ["The 🙂🙂🙂🙂 lamp is <b>bright</b>.", "The 👩‍👩‍👧 bus does not stop."]
+    write(page, " ".join(sentences))
+    expect(page.locator(".sentence .words")).to_have_text(sentences)
+    expect(page.locator(".sentence mark")).to_have_text(["not"])
+    expect(page.locator("main b")).to_have_count(0)
+
+    # The caret counts UTF-16 units: before the first full stop it is past the second sentence's start in code points.
+    page.locator("#text").evaluate("field => field.setSelectionRange(...Array(2).fill(field.value.indexOf('.') + 1))")
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_role("radio").first).to_be_checked()
+
+    page.locator("#text").evaluate(
+        "field => { field.value = 'The \\ud83d lamp is not on.'; field.dispatchEvent(new Event('input')) }"
+    )
+    expect(page.locator(".sentence .words")).to_have_text(["The \ufffd lamp is not on."])
+    expect(page.locator(".sentence mark")).to_have_text(["not"])
+
+
+def test_a_late_reply_does_not_replace_a_newer_one(page):
+    page.evaluate(DELAYED_FETCH)
+    page.fill("#text", "The bus is slow.")
+    expect(page.locator("body")).to_have_attribute("data-held", "yes")
+    write(page, "The train is not late.")
+    page.evaluate("async () => { window.release(); await new Promise(requestAnimationFrame) }")
+    assert page.locator(".sentence .words").all_inner_texts() == ["The train is not late."]
+
+
+def test_empty_long_and_unanswered_texts(page):
+    write(page, "  ")
+    expect(page.locator(".sentence, .point, .variant")).to_have_count(0)
+    write(page, "a" * 10_001)
+    expect(page.locator("#text-problem")).to_contain_text("10,001 characters")
+    assert len(page.input_value("#text")) == 10_001
+    write(page, "It is red. " * 40)
+    expect(page.locator(".point")).to_have_count(40)
+    expect(page.locator(".point text")).to_have_text(["40"])
+    expect(page.locator(".sentence").last).to_be_in_viewport()
+
+    page.route("**/v1/*", lambda route: route.abort())
+    write(page, "It is blue.")
+    expect(page.locator("#text-problem")).to_contain_text("does not answer")
+    expect(page.locator(".sentence, .point, .variant")).to_have_count(0)
+    page.unroute("**/v1/*")
+    write(page, "It is green.")
+    expect(page.locator("#text-problem")).to_be_empty()
+    expect(page.locator(".variant")).to_have_count(4)
+
+
+def test_everything_works_by_keyboard(page, model):
+    def tab_to(selector):
+        for _ in range(8):
+            page.keyboard.press("Tab")
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"Tab does not reach {selector}")
+
+    def replace_with(text):
+        page.keyboard.press("ControlOrMeta+A")
+        page.keyboard.type(text)
+        settle(page)
+
+    tab_to("#examples button:last-child")
+    page.keyboard.press("Enter")
+    expect(page.locator(".sentence").first).to_contain_text("protein")
+    tab_to("#text")
+    replace_with("It is red. It is not blue.")
+    expect(page.locator("[data-status=unchanged] .words")).to_have_text("It is not blue.")
+    tab_to("[type=radio]")
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("[data-status=unchanged] .words")).to_have_text("It is red.")
+    expect(page.locator(".point.chosen text")).to_have_text("1")
+    tab_to(".variant button")
+    tab_to("#left")
+    replace_with("It is red.")
+    tab_to("#right")
+    replace_with("It might be red.")
+    compared = model.compare("It is red.", "It might be red.")
+    facts = page.locator(".facts dd").all_inner_texts()
+    assert facts[1:3] == ["same", "differs"]
+    assert [float(facts[0]), float(facts[3])] == pytest.approx([compared.similarity, compared.score], abs=0.006)
+
+
+def test_a_phone_in_dark_mode(visit):
+    page = visit(viewport={"width": 320, "height": 640}, is_mobile=True, has_touch=True, color_scheme="dark")
+    write(page, f"The lamp is bright. The code is {'x' * 200}.")
+    assert fits_the_screen(page)
+    page.locator(".sentence").first.tap()
+    expect(page.locator("[data-status=unchanged] .words")).to_have_text("The lamp is bright.")
+    (x1, y1), (x2, y2), (x3, y3), (x4, y4) = map(centre, page.locator(".variant").all())
+    assert x1 == x3 < x2 == x4 < 320
+    assert y1 == y2 < y3 == y4
+    red = "name => Number(getComputedStyle(document.body)[name].match(/\\d+/)[0])"
+    assert page.evaluate(red, "backgroundColor") < 64 < 192 < page.evaluate(red, "color")
+
+    page.get_by_role("link", name="API").tap()
+    expect(page.get_by_role("region", name="/health")).to_be_visible()
+    assert fits_the_screen(page)
+
+
+def test_a_model_with_other_factors(visit, serve, owner_model):
+    page = visit(server=serve(create_app(owner_model)))
+    write(page, "my kettle is not new .")
+    names = [f"{polarity}, {owner}" for owner in ("none", "mine", "hers") for polarity in ("affirmed", "negated")]
+    expect(page.locator(".variant h3")).to_have_text(names)
+    expect(page.locator(".axis")).to_have_text(["negation", "owner"])
+    expect(page.locator(".meter").last).to_contain_text(owner_model.analyze("my kettle is not new .").whose)
+    expect(page.locator("#variants-note")).to_be_visible()
+    expect(page.locator(".facts dt")).to_have_text(["Content", "Polarity", "Score"])
+
+
+def test_a_model_without_labels_says_so_even_under_a_prefix(visit, serve, altered):
+    outer = FastAPI(docs_url=None)
+    outer.mount("/nlp", create_app(altered(supervised=False)))
+    page = visit("/nlp", serve(outer))
+    expect(page.locator("#page-problem")).to_contain_text("trained without labels")
+    expect(page.locator("main")).to_be_hidden()
+
+
+def test_each_example_in_the_reference_runs(visit):
+    page = visit("/docs")
+    expect(page.locator("#overview")).to_contain_text("100,000 characters")
+    for path in ("/v1/analyze", "/v1/rewrite", "/v1/encode", "/v1/compare", "/health"):
+        card = page.get_by_role("region", name=path)
+        card.get_by_role("button", name="Send").click()
+        expect(card.locator("pre")).to_contain_text("200 {")
+    expect(page.locator("main")).not_to_contain_text("undefined")
