@@ -60,6 +60,15 @@ def test_standard_input_to_csv_keeps_the_users_column(use, monkeypatch):
     assert printed.err.startswith("warning: ")
 
 
+@pytest.mark.parametrize("command", [["analyze"], ["rewrite", "--negated"], ["compare"]])
+def test_a_file_without_rows_gives_the_usual_header(use, tmp_path, command):
+    headers = []
+    for rows in ("", "1,a,b\n"):
+        (source := tmp_path / "rows.csv").write_text("id,text,rewrite\n" + rows)
+        headers.append(use(*command, "-i", source, "--format", "csv").out.splitlines()[0])
+    assert headers[0] == headers[1]
+
+
 def test_a_broken_row_leaves_the_old_output(use, tmp_path):
     (source := tmp_path / "rows.jsonl").write_text('"it works ."\n' * 60 + "{\n")
     (output := tmp_path / "out.csv").write_text("old")

@@ -242,3 +242,14 @@ def test_what_csv_writes_is_read_back(tmp_path_factory, cells, delimiter):
         csv.writer(stream, delimiter=delimiter).writerows([("id", "text"), *enumerate(cells)])
     with open_table(path) as table:
         assert texts(table.records) == cells
+
+
+def test_a_formula_with_no_saved_value_is_read_as_text(read):
+    book = openpyxl.Workbook()
+    for row in (["text", "note"], ["It works.", None], ["=not great", "=1+1"]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0.0"  # a cell that is stored, yet empty
+    book.save(content := io.BytesIO())
+    with pytest.warns(UserWarning, match="row 3 has a formula"):
+        records = read("rows.xlsx", content.getvalue())
+    assert [list(record.fields.values()) for record in records] == [["It works.", ""], ["=not great", "=1+1"]]

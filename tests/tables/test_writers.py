@@ -1,4 +1,5 @@
 import csv
+import datetime
 import io
 import json
 
@@ -93,3 +94,11 @@ def test_labels_as_people_spell_them():
     assert parsed("PAST", factor=Factor(name="tense", field="tense", classes=("past", "future"))) == {"past"}
     with pytest.raises(InputError, match="line 3: 'negative' is not a class of uncertainty"):
         parsed("negative", factor=UNCERTAINTY)
+
+
+def test_a_workbook_keeps_dates_as_dates_where_it_can(tmp_path):
+    noon = datetime.datetime(2024, 1, 2, 12)
+    row = {"a": noon, "b": noon.time(), "c": noon.replace(tzinfo=datetime.UTC), "d": datetime.date(1850, 1, 2)}
+    write_xlsx([row], path := tmp_path / "out.xlsx", uniform=True)
+    cells = openpyxl.load_workbook(path).active[2]
+    assert [cell.value for cell in cells] == [noon, noon.time(), "2024-01-02T12:00:00+00:00", "1850-01-02"]

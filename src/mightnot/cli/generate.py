@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from mightnot.cli import options as shared
-from mightnot.tables.records import Fields, ReadOptions, Record, Table
+from mightnot.tables.records import Fields, ReadOptions, Table
 
 if TYPE_CHECKING:
     from mightnot.cli.streams import Destination
@@ -115,14 +115,11 @@ def _destination(format: str | None, output: Path | None, typed: bool) -> "Desti
 
 
 def _write_each(table: Table, decode: Callable[[list[str]], Iterable[str]], destination: "Destination") -> None:
-    from mightnot.cli.streams import results_of
-
     def compute(chunk: list[str]) -> list[Fields]:
         return [{"text": text, "output": output} for text, output in zip(chunk, decode(chunk), strict=True)]
 
-    destination.write(table, results_of(table, compute))
+    destination.fill(table, compute)
 
 
 def _write_all(outputs: Iterable[str], destination: "Destination") -> None:
-    no_input = Record("", {}, ())
-    destination.write(Table((), (), iter(())), ((no_input, {"output": output}) for output in outputs))
+    destination.write({"output": output} for output in outputs)

@@ -71,7 +71,7 @@ def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield chunk
 
 
-def results_of(table: Table, compute: Callable[..., Sequence[Fields]]) -> Results:
+def _results_of(table: Table, compute: Callable[..., Sequence[Fields]]) -> Results:
     for chunk, results in in_chunks(table, compute):
         yield from zip(chunk, results, strict=True)
 
@@ -109,11 +109,25 @@ class Destination:
             raise InputError(f"this command has no format {format}; use {for_people}, jsonl or csv")
         return cls(format, path, displays, overwrite_columns)
 
-    def write(self, table: Table, results: Results, echoes: Sequence[str] = ("text",)) -> None:
+    def fill(self, table: Table, compute: Callable[..., Sequence[Fields]], echoes: Sequence[str] = ("text",)) -> None:
+        """Write the result of `compute` for each row. It takes a list of texts for each of the `echoes`."""
         merger = Merger(table.text_columns, echoes, self.overwrite_columns)
+
+        def header() -> list[str]:
+            (blank,) = compute(*([""] for _ in echoes))
+            return list(merger.merge(dict.fromkeys(table.columns), blank))
+
+        self._write(_results_of(table, compute), merger, table.uniform, header)
+
+    def write(self, results: Iterable[Fields]) -> None:
+        """Write results that come from no input."""
+        no_input = Record("", {}, ())
+        self._write(((no_input, result) for result in results), Merger((), (), False), True, list)
+
+    def _write(self, results: Results, merger: Merger, uniform: bool, header: writers.Header) -> None:
         rows = (merger.merge(record.fields, result) for record, result in results)
         if self.format == "xlsx" and self.path is not None:
-            writers.write_xlsx(rows, self.path, table.uniform)
+            writers.write_xlsx(rows, self.path, uniform, header)
             return
         try:
             with writers.text_output(self.path) as stream:
@@ -124,7 +138,7 @@ class Destination:
                 elif self.format == "json":
                     writers.write_json(rows, stream)
                 else:
-                    writers.write_csv(rows, stream, table.uniform, "," if self.format == "csv" else "\t")
+                    writers.write_csv(rows, stream, uniform, "," if self.format == "csv" else "\t", header)
         except BrokenPipeError:
             # The reader has all that it wants, as with `| head`.
             raise Exit from None

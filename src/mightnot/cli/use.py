@@ -36,7 +36,7 @@ def analyze(
         def compute(chunk: list[str]) -> list[Fields]:
             return [analysis.to_dict() for analysis in loaded.analyze(chunk)]
 
-        destination.write(table, streams.results_of(table, compute))
+        destination.fill(table, compute)
 
 
 def rewrite(
@@ -76,7 +76,7 @@ def rewrite(
         def compute(chunk: list[str]) -> list[Fields]:
             return [result.to_dict() for result in loaded.rewrite(chunk, alternatives=alternatives, **states)]
 
-        destination.write(table, streams.results_of(table, compute))
+        destination.fill(table, compute)
 
 
 def encode(
@@ -133,4 +133,4 @@ def compare(
         def compute(left: list[str], right: list[str]) -> list[Fields]:
             return [comparison.to_dict() for comparison in loaded.compare(left, right)]
 
-        destination.write(table, streams.results_of(table, compute), echoes=("left", "right"))
+        destination.fill(table, compute, echoes=("left", "right"))

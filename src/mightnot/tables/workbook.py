@@ -4,13 +4,14 @@ import datetime
 import re
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
 from zipfile import BadZipFile
 
 import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
 
 from mightnot.errors import InputError
@@ -22,13 +23,17 @@ _ZERO_PADDED = re.compile("00+")
 
 
 def parse_workbook(file: IO[bytes], options: ReadOptions, name: str) -> Parsed:
+    sheets = {sheet.title: sheet for sheet in _open(file, name, values=True).worksheets}
+    title = _choose_sheet(sheets, options, name)
+    rows = _rows(sheets[title], name, _formulas(file, title, name)) if title else iter(())
+    return parse_grid(rows, options, name, "row")
+
+
+def _open(file: IO[bytes], name: str, values: bool) -> Any:
     with _readable(name), warnings.catch_warnings():
         # openpyxl warns of styles and extensions that it would lose on saving.
         warnings.simplefilter("ignore")
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-    sheets = {sheet.title: sheet for sheet in book.worksheets}
-    title = _choose_sheet(sheets, options, name)
-    return parse_grid(_rows(sheets[title], name) if title else iter(()), options, name, "row")
+        return openpyxl.load_workbook(file, read_only=True, data_only=values)
 
 
 @contextmanager
@@ -57,18 +62,41 @@ def _choose_sheet(sheets: dict[str, Any], options: ReadOptions, name: str) -> st
     return title
 
 
-def _rows(sheet: Any, name: str) -> Iterator[GridRow]:
+def _numbered(sheet: Any) -> Iterator[GridRow]:
     # Some programs record a wrong size, and openpyxl would stop there.
     sheet.reset_dimensions()
+    return enumerate(sheet.iter_rows(), 1)
+
+
+def _formulas(file: IO[bytes], title: str, name: str) -> Iterator[GridRow]:
+    """openpyxl reads either values or formulas. This second pass starts only if a cell has no value."""
+    yield from _numbered(_open(file, name, values=False)[title])
+
+
+def _rows(sheet: Any, name: str, formulas: Iterable[GridRow] = ()) -> Iterator[GridRow]:
+    """A program such as pandas saves any text that begins with "=" as a formula, and gives it no value."""
+    warned = False
     with _readable(name):
-        for number, row in enumerate(sheet.iter_rows(), 1):
+        for number, row in _numbered(sheet):
             cells = [_shown(cell) for cell in row]
+            if unfilled := [at for at, cell in enumerate(row) if _may_be_unrun(cell)]:
+                written = next((found for place, found in formulas if place == number), row)
+                for at in unfilled:
+                    cells[at] = _shown(written[at])
+                if not warned and any(cells[at] for at in unfilled):
+                    warn(f"{name} row {number} has a formula that was never run, so it is read as text")
+                    warned = True
             if width(cells):
                 yield number, cells
 
 
+def _may_be_unrun(cell: Any) -> bool:
+    # A formula that gave an empty text has a type of its own.
+    return cell is not EMPTY_CELL and cell.value is None and cell.data_type == "n"
+
+
 def _shown(cell: Any) -> Any:
-    value = cell.value
+    value = getattr(cell.value, "text", cell.value)  # an array formula is an object
     if value is None:
         return ""
     if isinstance(value, str):

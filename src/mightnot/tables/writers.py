@@ -1,11 +1,12 @@
 """Writing rows of results, as they come."""
 
 import csv
+import datetime
 import json
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -18,6 +19,8 @@ from mightnot.tables.records import Fields
 
 _SHEET_ROWS, _SHEET_CELL_CHARACTERS = 1_048_576, 32_767
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+# Gives the column names of a table that turns out to have no rows.
+Header = Callable[[], list[str]]
 
 
 @contextmanager
@@ -68,22 +71,24 @@ def write_json(rows: Iterable[Fields], stream: TextIO) -> None:
     stream.write("\n]\n")
 
 
-def write_csv(rows: Iterable[Fields], stream: TextIO, uniform: bool, delimiter: str = ",") -> None:
+def write_csv(
+    rows: Iterable[Fields], stream: TextIO, uniform: bool, delimiter: str = ",", header: Header = list
+) -> None:
     writer = csv.writer(stream, delimiter=delimiter)
     terminal = stream.isatty()
-    for values in _grid(rows, uniform):
+    for values in _grid(rows, uniform, header):
         cells = [defused(to_cell(value)) for value in values]
         writer.writerow([printable(cell) for cell in cells] if terminal else cells)
 
 
-def write_xlsx(rows: Iterable[Fields], path: Path, uniform: bool) -> None:
+def write_xlsx(rows: Iterable[Fields], path: Path, uniform: bool, header: Header = list) -> None:
     from openpyxl import Workbook
 
     with output_path(path) as scratch:
         book = Workbook(write_only=True)
         sheet = book.create_sheet("results")
         try:
-            for number, values in enumerate(_grid(rows, uniform), 1):
+            for number, values in enumerate(_grid(rows, uniform, header), 1):
                 if number > _SHEET_ROWS:
                     raise InputError(f"a sheet holds at most {_SHEET_ROWS:,} rows; write CSV instead")
                 sheet.append([_sheet_cell(sheet, value, number) for value in values])
@@ -92,11 +97,19 @@ def write_xlsx(rows: Iterable[Fields], path: Path, uniform: bool) -> None:
         book.save(scratch)
 
 
+def _sheet_has_type_for(value: Any) -> bool:
+    """A sheet keeps 15 digits of a number, no time zone and no date before 1900. Such values go in as text."""
+    if isinstance(value, datetime.date | datetime.time):
+        return getattr(value, "tzinfo", None) is None and getattr(value, "year", 1900) >= 1900
+    if isinstance(value, int | float):
+        return abs(value) < 1e15
+    return value is None or isinstance(value, datetime.timedelta)
+
+
 def _sheet_cell(sheet: Any, value: Any, number: int) -> Any:
     from openpyxl.cell import WriteOnlyCell
 
-    # A sheet keeps 15 digits of a number, so a longer id goes in as text.
-    if value is None or (isinstance(value, int | float) and abs(value) < 1e15):
+    if _sheet_has_type_for(value):
         return value
     text = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", to_cell(value))
     if len(text) > _SHEET_CELL_CHARACTERS:
@@ -106,13 +119,17 @@ def _sheet_cell(sheet: Any, value: Any, number: int) -> Any:
     return cell
 
 
-def _grid(rows: Iterable[Fields], uniform: bool) -> Iterator[list[Any]]:
+def _grid(rows: Iterable[Fields], uniform: bool, header: Header) -> Iterator[list[Any]]:
     """The header, then each row's values."""
     rows = iter(rows)
+    if (first := next(rows, None)) is None:
+        if names := header():
+            yield list(names)
+        return
+    rows = chain([first], rows)
     if uniform:
-        if (first := next(rows, None)) is not None:
-            yield list(first)
-            yield from ([row.get(column) for column in first] for row in chain([first], rows))
+        yield list(first)
+        yield from ([row.get(column) for column in first] for row in rows)
         return
     # The last row may bring a new field, so the header has to wait for it.
     columns: Fields = {}
@@ -121,6 +138,5 @@ def _grid(rows: Iterable[Fields], uniform: bool) -> Iterator[list[Any]]:
             columns.update(dict.fromkeys(row))
             spool.write(to_json(row) + "\n")
         spool.seek(0)
-        if columns:
-            yield list(columns)
+        yield list(columns)
         yield from ([row.get(column) for column in columns] for row in map(json.loads, spool))
