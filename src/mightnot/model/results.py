@@ -12,7 +12,7 @@ from mightnot.schema.rows import Cue
 if TYPE_CHECKING:
     import pandas
 
-Result = TypeVar("Result", Analysis, Rewrite, Comparison)
+Result = TypeVar("Result", bound=Analysis | Rewrite | Comparison)
 
 # A specimen has every field filled, so a table's columns and types never depend on the rows at hand.
 REWRITE_SPECIMEN = Rewrite("", "", "changed", "", [""])
