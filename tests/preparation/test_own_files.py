@@ -219,6 +219,7 @@ def test_labels_may_begin_late_in_json_and_odd_characters_survive(tmp_path, out)
         (["Yes", "no", "1", "N/A"], [False, True]),
         (["1", "2.0", "10", ""], [1, 2, 10]),
         (["none", "Mild", " mild ", "mild"], ["mild", "none"]),
+        (["Past", "past.", "ｎｏｗ", "now"], ["now", "past"]),
         (["01", "1"], ["01", "1"]),
     ],
 )
@@ -265,12 +266,14 @@ def test_the_same_call_changes_nothing_and_another_is_refused(labelled, out):
         ("labelled.csv --factor a=tense --factor a=text", "two columns"),
         ("labelled.csv --labeller bayes", "no labeller 'bayes'"),
         ("sfu-amazon labelled.csv", "is a public corpus"),
+        ("empty.csv --factor tense", "no text in empty.csv"),
         ("few.csv", "at least 5 labelled rows"),
     ],
 )
 def test_bad_input_gets_one_line(labelled, monkeypatch, capsys, arguments, message):
     monkeypatch.chdir(labelled.parent)
     write_csv(labelled.with_name("few.csv"), statements()[:4])
+    write_csv(labelled.with_name("empty.csv"), [["", 1, 0, "past"]])
     assert run(["prepare", *arguments.split(), "--out", "corpus"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line

@@ -113,6 +113,8 @@ def _build(
 ) -> Draft:
     reader, ledger = SourceReader(options, columns), Ledger()
     entries = [entry for source in sources for entry in reader.read(source)]
+    if not any(entry.text for entry in entries):
+        raise InputError(f"there is no text in {', '.join(str(source.path) for source in sources)}; check the file")
     reader.require_named_columns()
     factors = [*BUILT_IN.values(), *(settle_classes(field, entries) for field in columns if field not in BUILT_IN)]
     chosen = split_entries(distinct_entries(entries, ledger), seed, ledger)

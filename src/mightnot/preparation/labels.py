@@ -1,6 +1,7 @@
 """Which columns hold labels, and what the classes of a user's own factors are."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -66,7 +67,8 @@ class CellReader:
             if field in BUILT_IN:
                 self._known[key] = parse_label(cell, BUILT_IN[field], place)
             else:
-                spelling = " ".join(key[1].split()).encode(errors="replace").decode()
+                plain = unicodedata.normalize("NFKC", key[1].encode(errors="replace").decode())
+                spelling = " ".join(plain.split()).rstrip(".")
                 self._known[key] = None if spelling.casefold() in _MISSING else spelling
         return self._known[key]
 
@@ -98,4 +100,6 @@ def _meanings(field: str, spellings: Counter[str]) -> dict[str, Label]:
     if len(numbers) == len(spellings):
         return {spelling: int(digits) for spelling, digits in numbers.items()}
     commonest: dict[str, str] = {}
-    return {spelling: commonest.setdefault(spelling.casefold(), spelling) for spelling, _ in spellings.most_common()}
+    # In a tie, lower case wins.
+    ranked = sorted(spellings, key=lambda spelling: (spellings[spelling], spelling), reverse=True)
+    return {spelling: commonest.setdefault(spelling.casefold(), spelling) for spelling in ranked}

@@ -84,7 +84,8 @@ class SourceReader:
         for column in self._named.values():
             if find_column(column, list(self._columns)) is None:
                 listed = ", ".join(repr(name[:40]) for name in list(self._columns)[:20])
-                raise InputError(f"no labelled file has the column {column!r}; give --factor one of {listed}")
+                cure = f"give --factor one of {listed}" if listed else "name the file that has it, or leave it out"
+                raise InputError(f"no labelled file has the column {column!r}; {cure}")
 
     @contextmanager
     def _open(self, source: Source) -> Iterator[Table]:
