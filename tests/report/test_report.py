@@ -89,7 +89,8 @@ def flipping(success, **options):
 
 def test_seeds_give_a_mean_and_a_standard_deviation(page):
     found = page(*(flipping(success, seed=seed) for seed, success in enumerate((0.2, 0.4, 0.6))))
-    assert '0.400<small class="interval" title="by seed: 0.200, 0.400, 0.600">± 0.200' in found
+    assert '0.38</small><small class="interval" title="by seed: 0.200, 0.400, 0.600">± 0.200' in found
+    assert ">0.400<small" in found
     assert ">1,000</td>" in found
     assert "± 0.141 (2 of 3 seeds)" in page(flipping(0.2), flipping(0.4, seed=1), flipping(None, seed=2))
 

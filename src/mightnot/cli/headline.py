@@ -45,7 +45,8 @@ def comparison(folder: Path) -> tuple[str, list[str], list[list[str]]]:
         for (protocol, measure, subject), cells in table.rows
         if protocol == "paper"
     ]
-    return "The paper's protocol, with its figures in brackets", ["Measure", *table.models], rows
+    flag = "; † marks a gap not to be trusted" if any("†" in cell for row in rows for cell in row) else ""
+    return f"The paper's protocol, with its figures in brackets{flag}", ["Measure", *table.models], rows
 
 
 def _figure(section: Any, keys: Keys) -> float | None:

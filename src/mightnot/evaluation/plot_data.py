@@ -37,6 +37,6 @@ def _tsne(study: Study, content: np.ndarray) -> Section | None:
         return None
     study.progress("t-SNE of content")
     study.note_sample("t-SNE", rows, len(study.scored), f"{study.split} rows")
-    points = TSNE(perplexity=min(30, rows / 4), max_iter=500, random_state=study.seed).fit_transform(content)
+    points = TSNE(perplexity=min(30, rows / 4), max_iter=500, angle=0.8, random_state=study.seed).fit_transform(content)
     x, y = points.astype(np.float64).round(2).T
     return {"x": x, "y": y, "labels": {name: labels[:rows] for name, labels in study.scored.labels.items()}}

@@ -17,7 +17,7 @@ class Sizes:
     """Flips in each direction."""
     probe_rows: int = 7000
     """Rows of another split that the strict probes are fitted on."""
-    perplexity_rows: int = 300
+    perplexity_rows: int = 200
     """Sentences of the scored split that GPT-2 reads, for each protocol; a third as many of each other split."""
     dimension_rows: int = 3000
     """DCI and SAP; 0 leaves them out."""

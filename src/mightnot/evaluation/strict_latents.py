@@ -10,7 +10,7 @@ from mightnot.metrics import correlation, dci, mig, probe, r_squared, sap
 from mightnot.schema.factors import Factor
 
 # MI is estimated four times over here (shuffled labels, gold and weak rows), so it takes fewer draws.
-_MOST_RESAMPLES = 15
+_MOST_RESAMPLES = {"all": 15, "gold": 5, "weak": 5}
 _LEAST_ROWS_FOR_DIMENSIONS = 30
 
 
@@ -60,10 +60,10 @@ def dimension_scores(study: Study) -> Section:
 
 
 def _information(study: Study, factor: Factor, by_group: Section) -> None:
-    resamples = min(study.resamples, _MOST_RESAMPLES)
-    if resamples < study.resamples:
-        study.note(f"Strict MI and MIG: the first {resamples} of the {study.resamples} resamples.")
     for group, within in study.scored.groups().items():
+        resamples = min(study.resamples, _MOST_RESAMPLES[group])
+        if resamples < study.resamples:
+            study.note(f"Strict MI and MIG, {group} rows: the first {resamples} of the {study.resamples} resamples.")
         if (rows := study.scored.scorable(factor, within)) is None:
             continue
         labels = study.scored.labels[factor.name][rows]

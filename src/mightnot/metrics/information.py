@@ -10,6 +10,8 @@ from scipy.special import digamma
 from mightnot.errors import InputError
 from mightnot.metrics.arrays import Floats, as_labels, as_latent, class_indices
 
+_NEIGHBORS = 3
+
 
 @dataclass(frozen=True)
 class Gap:
@@ -32,31 +34,14 @@ def entropy(labels: ArrayLike) -> float:
     return float(shares @ np.log(1 / shares))
 
 
-def mutual_information(latent: ArrayLike, labels: ArrayLike, *, neighbors: int = 3, seed: int = 0) -> Floats:
+def mutual_information(latent: ArrayLike, labels: ArrayLike, *, neighbors: int = _NEIGHBORS, seed: int = 0) -> Floats:
     """Each dimension's MI with the labels (Ross, 2014), clipped at zero.
 
     Equals scikit-learn's `mutual_info_classif` with `random_state=seed`, but sorts where it builds trees.
     """
     if neighbors < 1:
         raise InputError(f"neighbors is {neighbors}; pass 1 or more")
-    values = as_latent(latent)
-    classes = class_indices(labels, len(values))
-    spread = values.std(axis=0)
-    values = values / np.where(spread < 10 * np.finfo(float).eps, 1, spread)
-    # The estimator assumes that no two values tie.
-    noise = np.random.RandomState(seed).standard_normal(values.shape)
-    values += 1e-10 * np.maximum(1, np.abs(values).mean(axis=0)) * noise
-
-    class_sizes = np.bincount(classes)[classes]
-    has_neighbor = class_sizes > 1
-    if not has_neighbor.any():
-        raise InputError("no two rows share a label; pass class labels, not measurements")
-    values, classes, class_sizes = values[has_neighbor], classes[has_neighbor], class_sizes[has_neighbor]
-    digammas = digamma(np.arange(len(values) + 1).clip(1))
-    shared = digammas[-1] + np.mean(digammas[np.minimum(neighbors, class_sizes - 1)] - digammas[class_sizes])
-    members = [np.flatnonzero(classes == index) for index in np.unique(classes)]
-    crowding = [digammas[_crowds(column, members, neighbors)].mean() for column in values.T.copy()]
-    return np.maximum(0, shared - np.array(crowding))
+    return _estimate(_untied(latent, seed), labels, neighbors)
 
 
 def mig(latents: Mapping[str, ArrayLike], labels: ArrayLike, own: str, *, debias: bool = False, seed: int = 0) -> Gap:
@@ -68,9 +53,10 @@ def mig(latents: Mapping[str, ArrayLike], labels: ArrayLike, own: str, *, debias
     if own not in latents or len(latents) < 2:
         raise InputError(f"the latents are {list(latents)}; pass {own!r} and at least one other")
     labels = as_labels(labels)
+    untied = [_untied(latent, seed) for latent in latents.values()]
 
     def summed(against: np.ndarray) -> Floats:
-        return np.array([mutual_information(latent, against, seed=seed).sum() for latent in latents.values()])
+        return np.array([_estimate(columns, against).sum() for columns in untied])
 
     sums = summed(labels)
     if debias:
@@ -87,6 +73,31 @@ def mig(latents: Mapping[str, ArrayLike], labels: ArrayLike, own: str, *, debias
         # The estimate for a latent that parts the classes fully lands about 1 / n above the entropy.
         exceeds_entropy=bool(first > most + len(np.unique(labels)) / len(labels)),
     )
+
+
+def _untied(latent: ArrayLike, seed: int) -> Floats:
+    """`[width, n]`, scaled and jittered, since the estimator assumes that no two values tie."""
+    values = as_latent(latent)
+    spread = values.std(axis=0)
+    values = values / np.where(spread < 10 * np.finfo(float).eps, 1, spread)
+    noise = np.random.RandomState(seed).standard_normal(values.shape)
+    values += 1e-10 * np.maximum(1, np.abs(values).mean(axis=0)) * noise
+    return values.T.copy()
+
+
+def _estimate(columns: Floats, labels: ArrayLike, neighbors: int = _NEIGHBORS) -> Floats:
+    classes = class_indices(labels, columns.shape[1])
+    class_sizes = np.bincount(classes)[classes]
+    has_neighbor = class_sizes > 1
+    if not has_neighbor.any():
+        raise InputError("no two rows share a label; pass class labels, not measurements")
+    if not has_neighbor.all():
+        columns, classes, class_sizes = columns[:, has_neighbor], classes[has_neighbor], class_sizes[has_neighbor]
+    digammas = digamma(np.arange(len(classes) + 1).clip(1))
+    shared = digammas[-1] + np.mean(digammas[np.minimum(neighbors, class_sizes - 1)] - digammas[class_sizes])
+    members = [np.flatnonzero(classes == index) for index in np.unique(classes)]
+    crowding = [digammas[_crowds(column, members, neighbors)].mean() for column in columns]
+    return np.maximum(0, shared - np.array(crowding))
 
 
 def _crowds(column: Floats, members: list[NDArray[np.intp]], neighbors: int) -> NDArray[np.intp]:

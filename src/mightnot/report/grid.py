@@ -40,6 +40,16 @@ class Table:
     def flagged(self) -> bool:
         return any(cell.flagged for _, by_run in self.rows for cells in by_run for cell in cells)
 
+    @property
+    def width(self) -> int:
+        """Of the figures, in characters, roughly."""
+        return sum(
+            2 + max(map(len, [*column.split(), *(text for cell in cells for text in (cell.text, cell.interval))]))
+            for model in range(len(self.models))
+            for index, column in enumerate(self.columns)
+            for cells in [[by_run[model][index] for _, by_run in self.rows]]
+        )
+
     def stacked(self) -> "Table":
         """The same figures with a row for each column, so that a model has one column."""
         if self.columns == [""]:

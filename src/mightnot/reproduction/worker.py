@@ -48,6 +48,7 @@ def _work(described: str, device: str) -> None:
     from mightnot.reproduction.stored import is_scored, is_trained, require_same_training
     from mightnot.schema.rows import SPLITS
     from mightnot.training import train
+    from mightnot.training.cpu import tuned_cpu
 
     job = TypeAdapter(Job).validate_json(described)
     assert job.recipe
@@ -67,7 +68,8 @@ def _work(described: str, device: str) -> None:
         model = (
             load(job.model, device=device) if is_trained(job) else train(job.recipe, job.data, job.model, device=device)
         )
-        evaluate(model, job.data, job.folder, progress=print, **vars(job.scoring))
+        with tuned_cpu(job.recipe.training.threads):
+            evaluate(model, job.data, job.folder, progress=print, **vars(job.scoring))
 
 
 if __name__ == "__main__":
