@@ -43,4 +43,5 @@ def main() -> None:
             print(figure.row(), flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

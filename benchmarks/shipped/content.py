@@ -8,6 +8,7 @@ from scipy.stats import spearmanr
 from benchmarks.shipped.bench import Bench, Figure
 from mightnot.corpus import scoring
 from mightnot.metrics import mig, probe
+from mightnot.schema.factors import CONTENT
 
 RESAMPLES = 30
 SIMILARITY_ROWS = 500
@@ -21,8 +22,12 @@ def information_gap(bench: Bench) -> Iterator[Figure]:
     posterior, rng = bench.model.posterior(row.text for row in bench.rows), np.random.default_rng(0)
     for factor in bench.model.factors:
         labels = factor.indices(bench.rows)
-        gaps = [mig(posterior.sample(rng), labels, factor.name).signed for _ in range(RESAMPLES)]
-        yield Figure(f"MIG, `paper` protocol, {factor.name}", np.mean(gaps))
+        gaps = [mig(posterior.sample(rng), labels, factor.name) for _ in range(RESAMPLES)]
+        shares = {
+            f"{latent}'s share of the entropy": np.mean([gap.information[latent] / gap.entropy for gap in gaps])
+            for latent in (factor.name, CONTENT)
+        }
+        yield Figure(f"MIG, `paper` protocol, {factor.name}", np.mean([gap.signed for gap in gaps]), shares)
 
 
 def negation_pairs(bench: Bench) -> Iterator[Figure]:

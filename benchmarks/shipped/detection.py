@@ -35,6 +35,15 @@ def detection(bench: Bench) -> Iterator[Figure]:
     yield from _scores(bench, f"SFU gold {bench.options.split}", [row for row in bench.rows if row.gold])
     if bench.final:
         yield from _scores(bench, "BioScope full papers", scoring.bioscope_full_papers())
+        yield from _clinical_recall(bench)
+
+
+def _clinical_recall(bench: Bench) -> Iterator[Figure]:
+    """People labelled one concept in each sentence, so only the negated ones say anything of the whole."""
+    texts = sorted({finding.text for finding in scoring.negex_scoring_half() if finding.negated})
+    listed = np.mean([not CUE_LIST["negated"].isdisjoint(paper_tokens(text)) for text in texts])
+    ours = np.mean([analysis.negated for analysis in bench.model.analyze(texts)])
+    yield Figure(f"Recall, NegEx sentences with a negated concept ({len(texts)})", ours, {"cue list": listed})
 
 
 def _scores(bench: Bench, name: str, rows: Sequence[Row]) -> Iterator[Figure]:

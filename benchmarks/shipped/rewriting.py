@@ -35,9 +35,16 @@ def pairs(bench: Bench) -> Iterator[Figure]:
         ("adding", affirmative, negated, True),
         ("removing", negated, affirmative, False),
     ):
-        outputs = {"ours": [one.rewrite for one in bench.model.rewrite(inputs, target)], "negate": bench.negate(inputs)}
+        rewrites = bench.model.rewrite(inputs, target)
+        outputs = {"ours": [one.rewrite for one in rewrites], "negate": bench.negate(inputs)}
         matches = {who: np.mean(list(map(same_wording, texts, wanted))) for who, texts in outputs.items() if texts}
         yield Figure(f"Match with people on {len(found):,} negation-pairs, {name}", matches.pop("ours"), matches)
+        yield _left_alone(rewrites, f"negation-pairs, {name}")
+
+
+def _left_alone(rewrites: Sequence[Rewrite], name: str) -> Figure:
+    shares = (np.mean([one.status == status for one in rewrites]) for status in ("refused", "unchanged"))
+    return Figure(f"Refused / taken to be so already, {name}", " / ".join(f"{share:.3f}" for share in shares))
 
 
 def _is_epistemic(text: str) -> bool:
@@ -57,6 +64,7 @@ def flips(bench: Bench) -> Iterator[Figure]:
             changed = [one for one in rewrites if one.status == "changed"]
             stays += list(other.predict([c.text for c in changed]) == other.predict([c.rewrite for c in changed]))
             sample += _sample(changed, direction)
+            yield _left_alone(rewrites, direction)
             if judge is uncertainty and not target:
                 epistemic = np.array(list(map(_is_epistemic, texts)))
                 for kind, chosen in (("epistemic cues only", epistemic), ("the rest", ~epistemic)):

@@ -38,11 +38,27 @@ def taught(text):
         ("I don't think it works.", "uncertainty", "It doesn't work."),
         ("The data suggest that it may help.", "uncertainty", "The data show that it helps."),
         ("Call me if it rains.", "uncertainty", "conditional"),
+        ("He opened the gate and drove in.", "negation", "He didn't open the gate and drive in."),
+        ("He opened the gate but stayed out.", "negation", "He didn't open the gate but stayed out."),
+        ("Everyone liked the cake.", "negation", "Not everyone liked the cake."),
+        ("Two children playing in the snow.", "negation", "Two children not playing in the snow."),
+        ("At the station.", "uncertainty", "Probably at the station."),
+        ("It is not red but blue.", "negation", "fixed_cue"),
+        ("Prices are likely to rise.", "uncertainty", "Prices are certain to rise."),
+        ("Doctors believe that salt is harmful.", "uncertainty", "Doctors know that salt is harmful."),
+        ("My baby would sweat at night.", "uncertainty", "fixed_cue"),
+        ("Is it raining?", "uncertainty", "Is it perhaps raining?"),
         ("Where is the key?", "uncertainty", "question"),
     ],
 )
 def test_preferred_flip(text, factor, expected):
     assert flips(taught(text), factor)[0] == expected
+
+
+@pytest.mark.parametrize(("source", "negated"), [("bioscope", True), ("reviews", False)])
+def test_lack_is_a_negation_only_in_formal_text(source, negated):
+    (row,) = add_pairs([Row("1", "These cells lack a nucleus.", {}, source, gold=False)], flipped_share=0)
+    assert row.labels["negated"] == negated
 
 
 def test_a_hedge_has_three_wordings():

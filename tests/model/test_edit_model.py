@@ -103,3 +103,11 @@ def test_tag_search(tags, refuse, expected):
     logits = np.log(np.array([[*row, 1 - refuse, refuse] for row in tags]) + 1e-9)
     proposals, refusal = search.propose("it is new", split_words("it is new"), logits)
     assert ([proposal.text for proposal in proposals], refusal) == expected
+
+
+def test_doubt_about_a_polarity_item_does_not_refuse_the_edit():
+    search = TagSearch(Assets(tags=["KEEP", "DROP_NOT", "SWAP"], refusals=["question"]), min_confidence=0.5)
+    tags = [[1, 0, 0], [1, 0, 0], [0.2, 0.8, 0], [1, 0, 0], [0.45, 0, 0.55], [1, 0, 0]]
+    logits = np.log(np.array([[*row, 1, 0] for row in tags]) + 1e-9)
+    proposals, _ = search.propose("it isn't red or blue", split_words("it isn't red or blue"), logits)
+    assert proposals[0].text == "it is red and blue"

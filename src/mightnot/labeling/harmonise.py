@@ -45,7 +45,7 @@ _NO_HEDGES = pattern(
     r"""\b(?: can\ ?not | ca\ ?n['’?]?t | (?:a|the|trash|garbage|tin|soda)\ (?:can|must|might)
             | (?:in|of|last|since|until)\ may | may(?=\ \d) )\b"""
 )
-_PLAIN_HEDGES = pattern(r"\b(?:maybe|perhaps|probably|presumably|apparently)\b")
+_PLAIN_HEDGES = pattern(r"\b(?:maybe|perhaps|probably|presumably|apparently|supposedly|(?<=\bi\ )guess)\b")
 
 
 def harmonise(row: Row, *, mend_omissions: bool = False) -> Row:

@@ -1,6 +1,5 @@
 """Rewriting with the edit decoder: one factor at a time, a few candidates, each one checked."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -17,6 +16,8 @@ from mightnot.text.words import model_form
 
 WORDS_PER_PASS = 4096
 CHECKS_PER_WORDING = 2
+# Each is a hedge in one polarity or spelling and none in the other: "can" and "can't", "I'd" and "I wouldn't".
+UNSTEADY_CUES = {"can": ("can", "ca"), "would": ("'d",), "or": ("or",), "either": ("either",)}
 UNSURE = "no edit was found that is sure to be good English"
 
 
@@ -113,7 +114,8 @@ class Editor:
         return before.classes[name] != after.classes[name] and not self._same_cue(before, after, name)
 
     def _same_cue(self, before: Statement, after: Statement, name: str) -> bool:
-        """The corpora call "can" a hedge and "can't" none, so a reading may flip though its cue stands untouched."""
+        """Whether a reading flipped only by the corpora's conventions, though its cue stands untouched."""
         marked, plain = (before, after) if before.classes[name] else (after, before)
-        cues = Counter(model_form(marked.words[index].text) for index in self.reader.cue_words(marked, name))
-        return set(cues) == {"can"} and any(model_form(word.text) in ("can", "ca") for word in plain.words)
+        cues = [model_form(marked.words[index].text) for index in self.reader.cue_words(marked, name)]
+        forms = {model_form(word.text) for word in plain.words}
+        return bool(cues) and all(not forms.isdisjoint(UNSTEADY_CUES.get(cue, ())) for cue in cues)

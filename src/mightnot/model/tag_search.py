@@ -12,6 +12,7 @@ from mightnot.runtime.base import Floats
 from mightnot.schema.assets import Assets
 from mightnot.text.edits import KEEP, apply_tags, tag_fits
 from mightnot.text.pitfalls import reads_badly, suits_its_neighbours
+from mightnot.text.polarity import is_follower
 from mightnot.text.words import Word, model_form
 
 MIN_TAG_PROBABILITY = 0.03
@@ -79,6 +80,10 @@ class TagSearch:
             if allowed:
                 options.setdefault(index, [(float(probabilities[index, 0]), KEEP)])
                 options[index] += [(p * scale, tag) for p, tag in allowed]
+        for index, weighed in options.items():
+            if all(tag == KEEP or is_follower(tag, forms[index]) for _, tag in weighed):
+                # Either choice leaves the edit itself as it is, so doubt here is no reason to refuse.
+                options[index] = [(p / max(weighed)[0], tag) for p, tag in weighed]
         # Beyond a few words in doubt, the surest take their best tag, which bounds the search.
         by_doubt = sorted(options, key=lambda index: max(options[index]))
         choices = [

@@ -29,6 +29,8 @@ _REPLACEABLE = {
     "no": lexicon.word_set("a an some yes"),
     "nobody": lexicon.word_set("somebody someone"),
     "nothing": lexicon.word_set("something"),
+    "each": lexicon.word_set("neither"),
+    "known": lexicon.word_set("thought believed suspected"),
     "while": lexicon.word_set("without"),
     "probably": lexicon.BOOSTERS,
 }
@@ -92,6 +94,8 @@ def tag_fits(tag: str, words: Sequence[Word], index: int) -> bool:
             return form in lexicon.RAISING_VERBS
         case "DROP_FRAME":
             return form in lexicon.FRAME_WORDS
+        case "FORM" if argument == "plural":
+            return form == "was" or base_of(form, "s") is not None
         case "FORM":
             return bool(base_of(form, "s") or base_of(form, "past") if argument == "base" else base_of(form, "base"))
         case "DELETE":
@@ -104,7 +108,7 @@ def tag_fits(tag: str, words: Sequence[Word], index: int) -> bool:
             return form != "n't" and (form[0].isalnum() or form in ('"', "$"))
         case "AFTER":
             is_host = form in AUXILIARIES or form in lexicon.FUSED_COPULAS
-            return after != "n't" and (is_host or (argument == "not" and form[-1].isalnum()))
+            return after != "n't" and (is_host or (argument in ("not", "perhaps") and form[-1].isalnum()))
     return False
 
 
@@ -117,9 +121,9 @@ def _agree(edits: Mapping[int, str]) -> bool:
         return False
     verb_edit = ("DO_NOT", "DROP_NOT", "MODAL", "DROP_MODAL", "DROP_VERB")
     return all(
-        any(earlier in verb_edit for earlier in operations[:place])
-        for place, operation in enumerate(operations)
-        if operation == "FORM"
+        any(earlier in (("SWAP",) if tag == "FORM:plural" else verb_edit) for earlier in operations[:place])
+        for place, tag in enumerate(edits.values())
+        if tag.startswith("FORM")
     )
 
 

@@ -105,6 +105,16 @@ def is_common_word(word: str) -> bool:
 
 
 @cache
+def _adjectives() -> frozenset[str]:
+    entries = re.findall(r"\n([a-z-]+),adj,(.*)", _table())
+    return frozenset(form for plain, graded in entries for form in (plain, *re.split("[,/]", graded)) if form)
+
+
+def is_adjective(word: str) -> bool:
+    return word in _adjectives() or word.endswith(("ive", "ous", "ful", "ble", "ish", "ic", "ult", "ward"))
+
+
+@cache
 def _plurals() -> dict[str, list[str]]:
     return {noun: forms.split("/") for noun, forms in re.findall(r"\n([a-z-]+),noun,(.*)", _table())}
 
@@ -125,4 +135,4 @@ def is_plural_noun(word: str) -> bool:
 
 def is_singular_noun(word: str, only: bool = False) -> bool:
     """With `only`, a word that can also be an adjective does not count."""
-    return word in _plurals() and word not in _plural_forms() and not (only and f"\n{word},adj," in _table())
+    return word in _plurals() and word not in _plural_forms() and not (only and word in _adjectives())

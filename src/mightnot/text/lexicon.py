@@ -40,7 +40,8 @@ SENTENCE_ADVERBS = word_set(
     perhaps maybe likely obviously clearly honestly personally unfortunately fortunately luckily sadly
     generally normally typically basically therefore thus then now sometimes finally initially originally
     eventually surely presumably evidently occasionally frankly seriously literally currently seemingly
-    supposedly consequently surprisingly interestingly additionally ultimately hopefully thankfully"""
+    supposedly consequently surprisingly interestingly additionally ultimately hopefully thankfully
+    allegedly reportedly undoubtedly arguably mostly"""
 )
 _PLAIN_ADVERBS = word_set("always even ever often almost quite much yet already well rather very first once never")
 _NOT_ADVERBS = word_set(
@@ -62,6 +63,7 @@ SWAPS = {
     "somewhere": "anywhere", "denying": "reporting", "suggesting": "showing", "indicating": "showing",
     "implying": "showing", "would": "will", "'d": "'ll", "should": "will", "may": "will", "might": "will",
     "could": "will", "suggestive": "diagnostic", "suspicious": "positive", "concerning": "positive",
+    "likely": "certain",
 } | {
     form: new
     for forms, news in (
@@ -70,6 +72,9 @@ SWAPS = {
         ("suggest suggests suggested", "show shows showed"),
         ("indicate indicates indicated", "show shows showed"),
         ("imply implies implied", "show shows showed"),
+        ("think thinks thought", "know knows knew"),
+        ("believe believes believed", "know knows knew"),
+        ("suspect suspects suspected", "know knows knew"),
     )
     for form, new in zip(forms.split(), news.split(), strict=True)
 }  # fmt: skip

@@ -39,7 +39,7 @@ def is_counted(noun: str) -> bool:
     if noun in _MASS_NOUNS or noun.endswith(("ing", "ness")):
         return False
     is_abstract = noun.endswith(_ABSTRACT_ENDINGS) and (noun.endswith("ity") or can_be_mass_noun(noun))
-    return noun in _COUNT_NOUNS or not (is_abstract or noun.endswith(("ia", "itis", "osis", "pathy")))
+    return noun in _COUNT_NOUNS or not (is_abstract or noun.endswith(("ia", "itis", "osis", "pathy", "megaly")))
 
 
 def _is_content(form: str) -> bool:

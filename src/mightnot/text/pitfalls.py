@@ -9,7 +9,9 @@ from mightnot.text.words import Word, model_form, split_words
 
 _SPELLED_OUT = STEMS | {"n't": "not"}
 _AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|can|will)"
-_NEGATOR = r"\b(?:not|no|never|nothing|nobody|none|without|hardly|barely|rarely|if|\?)"
+_NEGATOR = r"(?:\b(?:not|no|never|nothing|nobody|none|without|hardly|barely|rarely|if)\b|\?)"
+_MOMENTARY = "(?:arrived?|came|comes?|start(?:s|ed)?|realized?|noticed?|f(?:ou|i)nd out|beg[ai]n|discover(?:ed)?)"
+_TAG_QUESTION = re.compile(rf", {_AUXILIARY}(?: not)? (?:i|you|he|she|it|we|they|there) \?")
 
 # The negator of a fixed phrase denies nothing that could be affirmed.
 _IDIOMS = re.compile(
@@ -17,6 +19,8 @@ _IDIOMS = re.compile(
       what\ not | or\ not | but\ not\ least | not\ to\ mention | not\ long\ (?:after|before|ago) | why\ not
     | no\ (?:thanks|matter|brainer|wonder|less|pun|biggie|big\ deal) | than\ (?:nothing|never) | next\ to\ nothing
     | nothing\ (?:but|short) | (?:out|middle)\ of\ nowhere | (?:second\ to|bar)\ none | none\ other | like\ no\ other
+    | never\ mind | without\ (?:question|fail|saying(?=\ \W)) | no\ (?:question|kidding|offense|joke)(?=\ \W)
+    | not\ (?:help\ but|care\ less) | (?:may|might)\ or\ (?:may|might)\ not | not\ that(?=\ (?:i|it|there)\b)
     | not\ wait\ (?:to|for|until|till) | go\ without\ saying | in\ no\ time | to\ no\ avail
     )\b""",
     re.VERBOSE,
@@ -31,18 +35,22 @@ _CLASHES = [
         rf"\bnot\b.* and so {_AUXILIARY}\b",
         r"\bnot (?:by far|relatively|somewhat|rather|fairly|kind of|kinda|sort of|a tad|almost)\b",
         rf"\bfinally {_AUXILIARY} not\b",
+        r"^(?:\W |and |but |so )?here (?:is|are|'s|does|do) not\b",
         # Words that only a negative sentence allows.
         rf"^(?!.*{_NEGATOR}).*\b(?:at all|anymore|whatsoever|in the (?:least|slightest)|one bit)(?: \W|$)",
         r"\b(?:just|simply) (?:can|could) (?!not)",
+        rf"^(?!.*{_NEGATOR}).*\b{_MOMENTARY} (?:\w+ ){{0,2}}(?:until|till)\b",
+        r"\bbut more (?:\W|$)",
         r"^(?:an idea|a way|a need|a one)\b|\ba (?:more (?:\W|$)|(?:to|of|in|on|for|and)\b)",
         r"^both .+ and (?:\w+ ){1,3}(?:is|was|has|does|works)\b",
         # What did not happen, or is only wished for, cannot be made certain.
         r"(?:\bwill|'ll) (?:\w+ )?have (?:\w+(?:ed|en|ght)|had|made|done|gone)\b",
-        r"\b(?:wish|wished)\b.* will\b|^one will\b",
+        r"\b(?:wish|wished)\b.* will\b|^one will\b|\bwill (?:rather|like to|as well)\b",
         # A hedge beside a word of certainty, or on a wish.
         r"\b(?:without a doubt|no doubt|of course|for sure)\b.* (?:probably|i think)\b",
         r"\bprobably\b.*\b(?:for sure|without a doubt)\b",
         r"\b(?:probably|i think i|might) (?:wish|hope|guess|swear|promise)\b",
+        r"\bprobably (?:\w+ )?(?:definitely|certainly|surely|obviously)\b|\bi think i think\b",
         # An auxiliary taken for a main verb, or a doubled cue.
         r"\bnot do (?:like|love|enjoy|have|need|want|get|find|think|feel|know|see|make|take|seem|notice)\b",
         r"\bprobably\b.*\bprobably\b|\bnot not\b|\bfar probably\b|^so (?:not|probably) (?!a\b)",
@@ -72,6 +80,6 @@ def suits_its_neighbours(tag: str, forms: Sequence[str], index: int) -> bool:
 def reads_badly(words: Sequence[Word], edited: str) -> bool:
     """Whether the edit broke an idiom, or made a clash that the original did not have."""
     before, after = _spelled_out(words), _spelled_out(split_words(edited))
-    if any(idiom not in after for idiom in _IDIOMS.findall(before)):
+    if any(phrase not in after for phrase in _IDIOMS.findall(before) + _TAG_QUESTION.findall(before)):
         return True
     return any(clash.search(after) and not clash.search(before) for clash in _CLASHES)

@@ -14,15 +14,15 @@ from mightnot.text.lexicon import (
     SENTENCE_ADVERBS,
     STEMS,
     SUBJECTS,
-    SWAPS,
     finite,
     is_adverb,
     word_set,
 )
+from mightnot.text.polarity import already_to_yet, drop_downtoner, drop_understatement, some_to_any
 
 DO_FORMS: dict[str, Form] = {"do": "base", "does": "s", "did": "past"}
 _ADVERBS_OVER_NOT = HEDGE_ADVERBS - {"likely"} | BOOSTERS | word_set("also still simply therefore thus")
-_ASSERTIVE = word_set("some something someone somebody")
+_LINKING_VERBS = word_set("seem look feel sound taste smell get become run")
 _LINKS_TO_CLAUSE = ("like", "as", "that")
 
 
@@ -30,10 +30,14 @@ def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
     form = draft.form(index)
     adverb = draft.form(index + 1)
     if draft.form(index - 1) == "there":
-        _some_to_any(draft, index + 1)
+        some_to_any(draft, index + 1)
     elif form not in BE and not draft.is_question and adverb != "be":
-        _some_to_any(draft, index + 2)
-    outranks = adverb in _ADVERBS_OVER_NOT or (adverb == "just" and form in BE)
+        some_to_any(draft, index + 2)
+    if form in BE:
+        drop_downtoner(draft, index + 1)
+    already_to_yet(draft, index + 1)
+    is_advice = form in ("'d", "had", "would") and adverb in ("better", "rather")
+    outranks = adverb in _ADVERBS_OVER_NOT or (adverb == "just" and form in BE) or is_advice
     if outranks and draft.form(index + 2)[:1].isalpha():
         draft.insert_after(index + 1, "not")
     elif form in CONTRACTIONS and (draft.contract or draft.is_question):
@@ -51,8 +55,13 @@ def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
 def negate_with_do(draft: Draft, index: int, do: str) -> None:
     _put_in_form(draft, index, DO_FORMS[do], "base")
     last = _inflect_twin(draft, index, DO_FORMS[do], "base")
-    _some_to_any(draft, last + 1)
-    draft.insert_before(_left_of_manner_adverbs(draft, index), _negated(draft, do))
+    some_to_any(draft, last + 1)
+    if base_of(draft.form(index), DO_FORMS[do]) in _LINKING_VERBS:
+        drop_downtoner(draft, index + 1)
+    already_to_yet(draft, index - 1)
+    start = _left_of_manner_adverbs(draft, index)
+    start -= draft.form(start - 1) in ("all", "both") and draft.form(start - 2) in (*SUBJECTS, "these")
+    draft.insert_before(start, _negated(draft, do))
 
 
 def add_adverb(draft: Draft, index: int, adverb: str) -> None:
@@ -71,6 +80,10 @@ def drop_not(draft: Draft, index: int, _: str) -> None:
     ends_clause = not draft.form(index + 1)[:1].isalnum()
     if host == "ai" or (host.startswith("'") and ends_clause and draft.form(index + 1) != '"'):
         raise CannotEdit
+    drop_understatement(draft, index + 1)
+    if host == "," and index > 3 and draft.form(index) == "not":
+        draft.replace(index, "and")  # "for work, not for play"
+        return
     draft.delete(index)
     if host in STEMS:
         draft.replace(index - 1, STEMS[host])
@@ -168,6 +181,8 @@ def drop_raising_verb(draft: Draft, index: int, tense: str) -> None:
         _write_auxiliary(draft, host, finite(base, tense, _subject(draft, host)))
     elif draft.form(host) in MODALS or draft.form(host) in DO or draft.form(host) == "to":
         draft.replace(verb, base)
+    elif base == "be" and not any(form[0].isalnum() for form in draft.forms[:index]):
+        draft.delete(verb)  # "Seems fine."
     elif draft.form(host) in ("has", "have", "had", "'ve"):
         draft.replace(verb, inflect(base, "participle"))
     else:
@@ -197,6 +212,8 @@ def reinflect(draft: Draft, index: int, change: str) -> None:
     form = draft.form(index)
     if change == "base":
         _put_in_form(draft, index, "s" if base_of(form, "s") else "past", "base")
+    elif change == "plural":
+        draft.replace(index, "were" if form == "was" else finite(base_of(form, "s") or form, "present"))
     else:
         draft.replace(index, finite(form, change))
 
@@ -221,11 +238,6 @@ def _inflect_twin(draft: Draft, index: int, old: Form, new: Form) -> int:
         return index
     _put_in_form(draft, index + 2, old, new)
     return index + 2
-
-
-def _some_to_any(draft: Draft, index: int) -> None:
-    if draft.form(index) in _ASSERTIVE and draft.form(index + 1) not in ("of", "time", "like"):
-        draft.replace(index, SWAPS[draft.form(index)])
 
 
 def _left_of_manner_adverbs(draft: Draft, index: int) -> int:

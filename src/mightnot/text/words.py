@@ -1,6 +1,7 @@
 """Words with their offsets: the units that edit tags point at."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 APOSTROPHES = "'’‘`´ʼ\x91\x92"
@@ -42,6 +43,7 @@ def split_words(text: str) -> list[Word]:
     return [Word(found.start(), found.end(), found.group()) for found in _WORD.finditer(text)]
 
 
+@lru_cache(maxsize=20_000)
 def model_form(word_text: str) -> str:
     """The lower-case spelling that the encoder and the edit rules read."""
     form = _FORMS.get(word_text) or word_text.lower().translate(_STRAIGHTEN)

@@ -20,15 +20,17 @@ DISPUTED = (
     CONDITIONS
     | SUGGESTIONS
     | word_set(
-        """can could would 'd should must hope thought without lack lacks lacked lacking fail fails
+        """can could would should must hope thought without lack lacks lacked lacking fail fails
         failed unable absent absence potential apparent supposed"""
     )
 )
+# Scientists' and clinicians' corpora count these as negation, and the reviews' corpus does not.
+_FORMAL_NEGATORS = word_set("lack lacks lacked lacking fail fails failed absent absence")
 _EXCLUDED = word_set("excluded exclude ruled rule")
 
 
-def negation_cues(parse: Parse) -> list[Token]:
-    return [token for token in parse.tokens if _negates(token)]
+def negation_cues(parse: Parse, formal: bool = False) -> list[Token]:
+    return [token for token in parse.tokens if _negates(token) and (formal or token.form not in _FORMAL_NEGATORS)]
 
 
 def uncertainty_cues(parse: Parse) -> list[Token]:
@@ -41,7 +43,11 @@ def _negates(token: Token) -> bool:
         return following != "only" and not _cannot_exclude(token) and not _is_whether_or_not(token)
     if form == "no":
         is_number = following == "." and token.near(2).tag == "CD"
-        return following not in ("matter", "doubt") and not is_number
+        return following not in ("matter", "doubt", "wonder") and not is_number
+    if form == "nothing" and following == "but":
+        return False
+    if form == "without" and "doubt" in (following, token.near(2).form):
+        return False
     if form in ("never", "without", "neither", "nor", "unable", "absent", "denies") or form in NEGATIVE_PRONOUNS:
         return True
     if form in ("deny", "denied", "denying"):
@@ -62,8 +68,6 @@ def _hedges(token: Token) -> bool:
         )
         is_modal = token.tag == "MD" and not (is_noun and token.dep != "aux") and before != "a"
         return is_modal and not (form == "can" and following in NOT)
-    if form == "'d":
-        return token.head.tag == "VB" and following != "better"
     if form in NOT:
         return _cannot_exclude(token) or following in ("sure", "certain")
     if form == "or":
@@ -83,7 +87,8 @@ def _hedges(token: Token) -> bool:
         has_claim = token.kids("ccomp") or following in ("that", "so") or (token.tag == "VBN" and following == "to")
         return token.tag.startswith("VB") and bool(has_claim or is_aside)
     if form in SUGGESTIONS:
-        is_advice = any(subject.form in ("i", "he", "she") for subject in token.kids(*SUBJECT_DEPS))
+        is_advice = token.tag == "VBN" and following not in ("that", "to")
+        is_advice |= any(subject.form in ("i", "he", "she") for subject in token.kids(*SUBJECT_DEPS))
         return not is_advice and (form.startswith("suggest") or following == "that")
     return (form, following) in (
         ("suspicious", "for"),

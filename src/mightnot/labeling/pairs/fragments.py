@@ -2,6 +2,7 @@
 
 from mightnot.labeling.pairs.clauses import Outcome, first_word, has_finite_verb, is_question, takes_article
 from mightnot.labeling.pairs.parsing import Parse, Token
+from mightnot.text.inflection import is_verb
 from mightnot.text.lexicon import HEDGE_ADVERBS, word_set
 
 _VERDICTS = word_set(
@@ -9,21 +10,33 @@ _VERDICTS = word_set(
     decent solid easy cheap cute beautiful fine fast quick fun interesting useful handy sturdy comfortable
     simple lovely outstanding superb cool big huge strong reliable disappointing boring neat delicious
     friendly entertaining enjoyable happy pleased satisfied disappointed worth recommended impressed
-    glad sad best worst better dependable durable affordable sharp smooth lightweight terrific brilliant"""
+    glad sad best worst better dependable durable affordable sharp smooth lightweight terrific brilliant ridiculous
+    stupid useless worthless flimsy annoying ugly gorgeous incredible impressive soft tasty fresh clean"""
 )
 _DEGREES = word_set(
     "very really so too pretty quite super highly well extremely absolutely definitely totally way much real"
 )
 _COUNTERS = word_set("other many few several same first second last next only various")
-_FORMULAS = word_set("thanks thank wow oh hello hi sorry what how ok okay lol")
+_FORMULAS = word_set("thanks thank wow oh hello hi sorry what how why ok okay lol ah yes yeah hey")
+_PLACES = word_set("at in on for from with by during after before under because")
+_BEFORE_FINDING = {"not": "no", "probably": "probable", "perhaps": "possible"}
+_HEADING_MARKS = word_set(": - -- = ~ * / [")
 
 
 def prefix_fragment(parse: Parse, word: str, clinical: bool) -> Outcome:
     """Put `word` ("not" or a hedging adverb) in front, with the article that a headline leaves out."""
     start = first_word(parse)
-    if start is None or start.form in _FORMULAS or is_question(parse):
+    if start is None or is_question(parse):
         return "no_statement"
+    if (start.near(-1).form, start.form) in (("just", "what"), ("exactly", "what")):
+        return {start.i - 1: f"BEFORE:{word}"}
+    if start.form in _FORMULAS:
+        return "no_statement"
+    if _may_hide_verb(parse):
+        return None
     negating = word == "not"
+    if negating and (start.form == "not" or _is_list(parse, start)):
+        return "no_statement"
     if start.tag == "RB" and start.near(1).form == "," and start.near(2).form[:1].isalpha():
         start = start.near(2)
     elif (start.form, start.near(1).form, start.near(2).form, start.near(3).form) == (
@@ -56,17 +69,31 @@ def prefix_fragment(parse: Parse, word: str, clinical: bool) -> Outcome:
         article = " a" if noun and takes_article(noun) else ""
         article = " the" if noun and core.form in ("best", "worst") else article
         return {start.i: f"BEFORE:{word}{article}"}
-    if has_finite_verb(parse) and not (start.form in ("a", "an") and _has_only_relative_verbs(parse)):
+    if has_finite_verb(parse) and not (start.form in ("a", "an", "the") and _has_only_relative_verbs(parse)):
         return None
     return _prefix_phrase(parse, start, core, word, clinical)
 
 
+def _may_hide_verb(parse: Parse) -> bool:
+    """The parser often takes the verb of "the logs burn" or "a man dances" for a noun."""
+    return any(
+        is_verb(token.form, "base" if token.near(-1).tag == "NNS" else "s")
+        for token in parse.tokens
+        if token.near(-1).tag.startswith("NN") and token.tag not in ("IN", "RB")
+    )
+
+
+def _is_list(parse: Parse, start: Token) -> bool:
+    """In "Great pan, fast shipping", a negator would leave the other items standing oddly."""
+    commas = (token for token in parse.tokens[start.i :] if token.form == "," and token.near(-1).tag[:2] == "NN")
+    return any(comma.near(1).tag[:2] in ("NN", "JJ") or comma.near(1).form == "very" for comma in commas)
+
+
 def _prefix_phrase(parse: Parse, start: Token, core: Token, word: str, clinical: bool) -> Outcome:
     root = next(token for token in parse.tokens if token.head is token)
-    actions = [verb for verb in (root, *root.kids("acl")) if verb.tag == "VBG" and verb.near(-1).tag[:2] == "NN"]
-    if actions and len(parse.tokens) < 20 and root.i < 5:
-        return {actions[0].i: f"BEFORE:{word}"}
-    if any(token.form in (":", "-") for token in parse.tokens):
+    if action := _captioned_action(root):
+        return {action.i: f"BEFORE:{word}"}
+    if any(token.form in _HEADING_MARKS for token in parse.tokens[start.i :]):
         return "no_statement"
     is_quality = core.tag in ("JJ", "JJR", "VBN") and not _modified_noun(core) and core.dep != "amod"
     if start.form in ("a", "an") or is_quality or (start.form == "the" and start.near(1).tag == "JJS"):
@@ -75,7 +102,7 @@ def _prefix_phrase(parse: Parse, start: Token, core: Token, word: str, clinical:
     if is_action or (core.form in ("a", "an") and core is not start) or start.form in ("such", "another"):
         return {start.i: f"BEFORE:{word}"}
     if clinical and start.tag in ("JJ", "NN", "NNS") and root.tag in ("NN", "NNS"):
-        return {start.i: f"BEFORE:{'no' if word == 'not' else word}"}
+        return {start.i: f"BEFORE:{_BEFORE_FINDING[word]}"}
     if (start.form, start.near(1).form) in (("lots", "of"), ("one", "of"), ("plenty", "of")):
         return {start.i: f"BEFORE:{word}"}
     noun = _modified_noun(core)
@@ -92,7 +119,37 @@ def _prefix_phrase(parse: Parse, start: Token, core: Token, word: str, clinical:
     has_hidden_verb = any(
         token.tag in ("VBN", "VB") and (token is root or token.kids("dobj")) and token.i > 0 for token in parse.tokens
     )
-    return None if has_hidden_verb else "no_statement"
+    return None if has_hidden_verb else _prefix_bare_phrase(parse, start, root, word)
+
+
+def _captioned_action(root: Token) -> Token | None:
+    """The -ing verb of a caption such as "Two boys in red playing football"."""
+    verbs = (token for token in root.sentence if token.tag == "VBG" and token.dep in ("ROOT", "acl"))
+    verb = next(verbs, None)
+    follows_noun = verb is not None and verb.near(-1).tag[:2] == "NN" and verb.near(1).tag[:2] != "VB"
+    return verb if follows_noun and root.sentence[0].tag in ("DT", "CD", "NN", "NNS", "JJ") else None
+
+
+def _prefix_bare_phrase(parse: Parse, start: Token, root: Token, word: str) -> Outcome:
+    """A short answer ("At the station", "The blue one") can be denied or hedged; a name or a title cannot."""
+    words = [token for token in parse.tokens if token.form[0].isalnum()]
+    names = sum(token.tag.startswith("NNP") for token in words)
+    is_unfinished = words[-1].tag in ("DT", "IN", "CC", "TO", "PRP$", "JJ") and words[-1] is not root
+    if 2 * names > len(words) or is_unfinished or len(words) < 2:
+        return "no_statement"
+    is_thing = root.tag.startswith("NN") and root.subtree()[0].i <= start.i <= root.i
+    is_definite = start.form in ("the", "my", "our", "his", "her", "their", "your")
+    is_place = start.form in _PLACES and start is root and start.near(1).form not in ("example", "fact", "addition")
+    if is_place or (is_thing and is_definite):
+        return {start.i: f"BEFORE:{word}"}
+    if not is_thing or start.tag in ("RB", "IN"):
+        return "no_statement"
+    if word != "not":
+        is_bare = start.tag in ("NN", "JJ") and start.form not in _COUNTERS
+        article = " a" if is_bare and takes_article(root) else ""
+        return {start.i: f"BEFORE:{word}{article}"}
+    is_bare = start.tag in ("NN", "NNS", "JJ") and start.form not in _COUNTERS and not root.kids("conj", "appos")
+    return {start.i: "BEFORE:no"} if is_bare else "no_statement"
 
 
 def _modified_noun(adjective: Token) -> Token | None:

@@ -16,7 +16,7 @@ from mightnot.labeling.pairs.clauses import (
 )
 from mightnot.labeling.pairs.cues import BELIEFS, CONDITIONS, NEGATIVE_PRONOUNS, SEEMING, SUGGESTIONS
 from mightnot.labeling.pairs.fragments import prefix_fragment
-from mightnot.labeling.pairs.negation import agreeing_twin, negate_clause
+from mightnot.labeling.pairs.negation import agreeing_verbs, inside_frame, negate_clause
 from mightnot.labeling.pairs.parsing import Parse, Token
 from mightnot.text.lexicon import (
     BE,
@@ -32,7 +32,9 @@ from mightnot.text.lexicon import (
 
 _PEOPLE = word_set("i you we")
 _STATES = word_set("be have need know like love think seem")
-_OPINIONS = word_set("recommend say suggest advise consider rate prefer")
+_OPINIONS = word_set("recommend suggest advise prefer")
+_PLANS = word_set("buy purchase order use stay come go return eat visit shop")
+_FUTURE = word_set("tomorrow tonight soon later next someday eventually future")
 _EFFECTS = word_set(
     """cause lead result explain contribute play provide represent reflect account affect help serve increase
     reduce induce inhibit regulate mediate act make mean become damage indicate"""
@@ -51,7 +53,8 @@ def add_hedges(parse: Parse, formal: bool = False, clinical: bool = False) -> li
             return [adverb] * 3
         return [adverb, "no_wording", prefix_fragment(parse, "perhaps", clinical)]
     if clause.mood == "question" or is_question(parse):
-        return ["question"] * 3
+        return [_in_question(clause, parse), "question", "question"]
+    clause = inside_frame(clause, parse)
     if clause.head.form == "thank":
         return ["no_statement"] * 3
     if (clause.finite.near(-2).form, clause.finite.near(-1).form) == ("not", "only"):
@@ -91,6 +94,14 @@ def remove_hedges(parse: Parse, cues: list[Token]) -> Outcome:
     return tags
 
 
+def _in_question(clause: Clause, parse: Parse) -> Outcome:
+    """Only a question that asks yes or no takes a hedge: "Is it perhaps broken?"."""
+    if clause.subject is None or first_word(parse) is not clause.finite or clause.subject.i < clause.finite.i:
+        return "question"
+    last = clause.subject.subtree()[-1]
+    return {last.i: "AFTER:perhaps"} if last.near(1).form[:1].isalnum() else "question"
+
+
 def _booster(clause: Clause) -> Token | None:
     beside = (clause.finite.near(-1), clause.finite.near(1), clause.head.near(-1))
     return next((word for word in beside if word.form in BOOSTERS), None)
@@ -114,7 +125,7 @@ def _with_adverb(clause: Clause) -> Outcome:
     finite, following = clause.finite, clause.finite.near(1)
     if booster := _booster(clause):
         return {booster.i: "REPLACE:probably"}
-    if _has_negative_subject(clause) and not clause.has_auxiliary:
+    if _has_negative_subject(clause) and clause.subject is not None and clause.subject.i < finite.i:
         return {_clause_start(clause).i: "BEFORE:probably"}
     fused = following.form == "n't" or (following.form == "not" and finite.form == "can")
     is_stressed = finite.form in DO or not (following.form[:1].isalnum() or following.form in ('"', "$"))
@@ -127,6 +138,8 @@ def _with_modal(clause: Clause) -> Outcome:
     finite = clause.finite
     other_modal = finite.form in MODALS and finite.form not in ("will", "wo", "'ll", "shall")
     pluperfect = finite.form == "had" and clause.has_auxiliary
+    if _has_negative_subject(clause):
+        return "no_wording"
     if other_modal or pluperfect or _booster(clause) or (clause.head.form == "got" and clause.has_auxiliary):
         return "no_wording"
     if clause.subject is not None and clause.subject.i > finite.i:
@@ -135,7 +148,7 @@ def _with_modal(clause: Clause) -> Outcome:
         finite.form == "'s" and finite.dep == "aux" and (clause.head.tag == "VBN" or len(clause.head.kids("aux")) > 1)
     )
     if clause.tense != "past" and not is_has:
-        return {finite.i: "MODAL:might"} | agreeing_twin(clause)
+        return {finite.i: "MODAL:might"} | agreeing_verbs(clause)
     if not clause.has_auxiliary and any(
         verb.tag != "VBN" and not verb.form.endswith("ed") for verb in shared_verbs(clause.head)
     ):
@@ -167,12 +180,10 @@ def _remove_cue(cue: Token, parse: Parse) -> dict[int, str] | None:
     if form in ("possible", "probable", "likely") and following.form == "that":
         return None if before.form in NOT or before.form == "less" else {cue.i: "DROP_FRAME:that"}
     if form in HEDGE_ADVERBS or form in HEDGE_ADJECTIVES:
-        is_predicate = (following.form == "to" and form == "likely") or before.form in (
-            "more",
-            "less",
-            "as",
-            "how",
-        )
+        is_compared = before.form in ("more", "less", "as", "how")
+        is_predicate = is_compared or (form, following.form) == ("likely", "to")
+        if is_predicate and not is_compared and before.form in BE:
+            return {cue.i: "SWAP"}
         is_alone = form == "likely" and before.form in BE | NOT and not following.form[:1].isalnum()
         return None if is_predicate or is_alone or following.form in ("and", "or") else {cue.i: "DELETE"}
     if form in SEEMING:
@@ -180,7 +191,13 @@ def _remove_cue(cue: Token, parse: Parse) -> dict[int, str] | None:
     if form in BELIEFS:
         subjects = cue.kids(*SUBJECT_DEPS)
         is_speaker = subjects[0].form in ("i", "we") if subjects else cue is first_word(parse)
-        return _remove_frame(cue, parse) if is_speaker and following.form != "so" else None
+        if is_speaker:
+            return None if following.form == "so" else _remove_frame(cue, parse)
+        is_plain = not cue.kids("neg") and not any(aux.form in MODALS for aux in cue.kids("aux"))
+        is_reported = bool(subjects) and subjects[0].form != "you" and form in SWAPS
+        if not (is_plain and is_reported):
+            return None
+        return {cue.i: "REPLACE:known" if cue.kids("auxpass") else "SWAP"}
     if form in SUGGESTIONS and (cue.tag == "VBN" or following.form[-3:] == "ing"):
         return None
     if form == "suggested" and following.form != "that":
@@ -209,11 +226,13 @@ def _remove_modal(modal: Token) -> dict[int, str] | None:
         is_guess = form in ("may", "might", "must")
         return {modal.i: f"DROP_MODAL:{_past_tense(head, group[1].form == 'been')}"} if is_guess else None
     will = {modal.i: "SWAP"}
-    if form in ("would", "'d"):
-        if verb.form in _OPINIONS and (personal or subject is None):
-            return {modal.i: "DROP_MODAL:present"}
-        is_past = any(word.tag == "VBD" or word.form == "wish" for word in modal.sentence)
-        return None if is_past or head.dep == "relcl" or verb.form in ("like", "love", "think", "prefer") else will
+    if form == "would":
+        # Any other "would" is more often a habit or a thing that did not happen than a guess.
+        is_own = (personal or subject is None) and head.dep in ("ROOT", "conj", "ccomp")
+        if is_own and verb.form in _OPINIONS:
+            return None if modal.near(1).form == "never" else {modal.i: "DROP_MODAL:present"}
+        is_plan = verb.form in _PLANS and any(word.form == "again" for word in modal.sentence)
+        return will if is_own and is_plan else None
     if form == "should":
         return will if verb.form in _PREDICTIONS and not personal else None
     describes = verb.form == "be" and verb is head and not any(w.tag in ("JJR", "RBR") for w in head.subtree())
@@ -225,7 +244,11 @@ def _remove_modal(modal: Token) -> dict[int, str] | None:
         is_possibility = describes or verb is not head or verb.form in _EFFECTS
         if is_ability or is_past or not is_possibility:
             return None
-    if (personal or (subject is None and verb.form in ("buy", "try", "get", "want"))) and verb.form not in _STATES:
+    if personal and verb.form == "want":
+        return None
+    is_deed = verb.form not in _STATES or (verb.form, verb.near(1).form) == ("have", "to")
+    is_own = personal or (subject is None and verb.form in ("buy", "try", "get", "have"))
+    if (is_own and is_deed) or any(word.form in _FUTURE for word in head.subtree()):
         return will
     tense = _present_tense(head)
     tags = {modal.i: f"DROP_MODAL:{tense}"}
@@ -262,7 +285,10 @@ def _remove_frame(cue: Token, parse: Parse) -> dict[int, str] | None:
     link = cue.near(3 if cue.near(1).form == "to" else 1)
     is_link = link.form in ("like", "as") or (link.form == "that" and link.dep == "mark")
     tags = {cue.i: "DROP_FRAME:that" if is_link else "DROP_FRAME"}
-    if cue.dep in ("relcl", "advcl", "xcomp") or cue.near(1).form in ("of", "about"):
+    # In "good, I think" and "which I think is good", the frame is an aside.
+    is_aside = not cue.near(1).form[:1].isalnum() or cue.near(1).tag in FINITE_TAGS
+    is_embedded = cue.dep in ("relcl", "advcl", "xcomp") and not (is_aside and cue.near(-1).form == "i")
+    if is_embedded or cue.near(1).form in ("of", "about"):
         return None
     negators = [word for word in cue.children if word.dep == "neg"]
     if not negators:

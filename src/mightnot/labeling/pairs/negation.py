@@ -1,6 +1,7 @@
 """Rules that add a negation at the main verb, and that remove every negation."""
 
 from mightnot.labeling.pairs.clauses import (
+    FINITE_TAGS,
     Clause,
     Outcome,
     clause_of,
@@ -15,12 +16,12 @@ from mightnot.labeling.pairs.clauses import (
 from mightnot.labeling.pairs.cues import NEGATIVE_PRONOUNS
 from mightnot.labeling.pairs.fragments import prefix_fragment
 from mightnot.labeling.pairs.parsing import Parse, Token
-from mightnot.text.inflection import is_verb
-from mightnot.text.lexicon import CONTRACTIONS, DO, NEGATORS, NOT, SWAPS, word_set
+from mightnot.text.inflection import base_of, is_verb
+from mightnot.text.lexicon import BE, CONTRACTIONS, DO, NEGATORS, NOT, SWAPS, word_set
 
 _DO_FOR_TENSE = {tense: do for do, tense in DO.items()}
 # "I guess it works" is denied inside the frame: nobody says "I don't guess".
-_UNDENIABLE_FRAMES = word_set("guess hope suppose suspect assume wish bet admit mean reckon")
+_UNDENIABLE_FRAMES = word_set("guess hope suppose suspect assume wish bet admit reckon")
 _ALREADY_LIMITING = word_set("only barely hardly rarely seldom scarcely")
 _IDIOMS = word_set(
     "not_to_mention n't_wait not_wait never_mind nothing_but none_the nowhere_near no_wonder without_doubt"
@@ -28,6 +29,7 @@ _IDIOMS = word_set(
 _QUANTITIES = word_set(
     "many several few little much enough lots plenty tons loads numerous something someone somebody one"
 )
+_UNIVERSALS = word_set("everyone everybody everything every all")
 _COMPARATIVES = ("JJR", "RBR")
 
 
@@ -41,12 +43,13 @@ def add_negation(parse: Parse, clinical: bool = False) -> Outcome:
         return prefix_fragment(parse, "not", clinical)
     if clause.head.form == "thank":
         return "no_statement"
-    return negate_clause(_inside_frame(clause, parse), parse)
+    return negate_clause(inside_frame(clause, parse), parse)
 
 
 def negate_clause(clause: Clause, parse: Parse) -> Outcome:
     finite = clause.finite
-    if clause.mood == "question":
+    asks_who = clause.subject is not None and clause.subject.form == "who" and clause.subject.i < finite.i
+    if clause.mood == "question" and not (asks_who and finite.form not in BE):
         return _negate_question(clause, parse)
     if finite.form == "let" and finite.near(1).form in ("'s", "us"):
         return {finite.i + 1: "AFTER:not"}
@@ -55,19 +58,29 @@ def negate_clause(clause: Clause, parse: Parse) -> Outcome:
         return "no_wording"
     if _states_bare_existence(clause):
         return {finite.i: "AFTER:no"}
+    if clause.subject is not None and clause.subject.i < finite.i:
+        opener = clause.subject.subtree()[0]
+        if opener.form in _UNIVERSALS and opener.near(1).form not in ("i", "you", "we", "it", "that", "in"):
+            return {opener.i: "BEFORE:not"}
     if clause.has_auxiliary:
         tags = {finite.i: "NOT"}
     else:
-        tags = {finite.i: f"DO_NOT:{_DO_FOR_TENSE[clause.tense]}"} | agreeing_twin(clause)
+        tags = {finite.i: f"DO_NOT:{_DO_FOR_TENSE[clause.tense]}"} | agreeing_verbs(clause)
     return tags | _negative_polarity(clause)
 
 
-def agreeing_twin(clause: Clause) -> dict[int, str]:
-    """In "washes and dries the cups", a new auxiliary governs both verbs."""
-    twin = clause.head.near(2)
-    is_twin = clause.head.near(1).form in ("and", "or") and twin in shared_verbs(clause.head)
-    inflected = clause.tense != "present" and twin.form not in ("is", "was", "were")
-    return {twin.i: "FORM:base"} if is_twin and inflected else {}
+def agreeing_verbs(clause: Clause) -> dict[int, str]:
+    """In "opens the door and walks in", a new auxiliary governs both verbs. After "but" it does not."""
+    if clause.has_auxiliary or clause.tense == "present":
+        return {}
+    tags = {}
+    for verb in shared_verbs(clause.head):
+        between = {word.form for word in verb.sentence[clause.head.i : verb.i]}
+        is_apart = between & {"but", "yet", "so", ";"} or (verb.near(-2).form, verb.near(-1).form) == (",", "and")
+        if is_apart or verb.form in BE or verb.kids("neg") or not base_of(verb.form, clause.tense):
+            break
+        tags[verb.i] = "FORM:base"
+    return tags
 
 
 def remove_negation(parse: Parse, cues: list[Token]) -> Outcome:
@@ -83,7 +96,7 @@ def remove_negation(parse: Parse, cues: list[Token]) -> Outcome:
     return tags
 
 
-def _inside_frame(clause: Clause, parse: Parse) -> Clause:
+def inside_frame(clause: Clause, parse: Parse) -> Clause:
     head = clause.head
     speech = next((verb for verb in (head, *head.kids("xcomp")) if verb.form in ("say", "admit")), None)
     if speech and clause.finite.form in ("must", "have"):
@@ -154,7 +167,6 @@ def _remove_cue(cue: Token) -> dict[int, str] | None:
 
 def _remove_not(cue: Token) -> dict[int, str] | None:
     host, following = cue.near(-1), cue.near(1)
-    is_contrast = cue.form == "not" and host.form in (",", "but", "and") and cue.head.tag[:2] != "VB"
     is_tag_question = cue.near(-2).form == "," and cue.near(2).form == "?"
     if host.form in ("or", "if", "why", "ai", "need", "dare") or is_tag_question:
         return None
@@ -164,7 +176,7 @@ def _remove_not(cue: Token) -> dict[int, str] | None:
         return None
     if not following.form[:1].isalnum() and following.form != '"' and host.tag[:2] not in ("VB", "MD"):
         return None
-    if is_contrast and host.form == "," and following.tag[:2] not in ("JJ", "RB"):
+    if _is_corrected(cue) or any(word.form == "until" for word in cue.head.children):
         return None
     if following.form == "that" and cue.near(2).tag in ("PRP", "EX"):
         return None
@@ -179,6 +191,15 @@ def _remove_not(cue: Token) -> dict[int, str] | None:
     return tags
 
 
+def _is_corrected(cue: Token) -> bool:
+    """As in "not red but blue" and "isn't bad, just slow", where what follows replaces what was denied."""
+    for word in cue.sentence[cue.i + 1 : cue.i + 9]:
+        rest = word.sentence[word.i + 1 :]
+        if word.form == "but" or (word.form == "," and word.near(1).form in ("just", "only", "rather")):
+            return not any(later.tag in FINITE_TAGS for later in rest) and word.near(1).tag[:2] != "VB"
+    return False
+
+
 def _remove_no(cue: Token) -> dict[int, str] | None:
     following = cue.near(1)
     if following.form in ("longer", "one"):
@@ -191,8 +212,10 @@ def _remove_no(cue: Token) -> dict[int, str] | None:
         return {cue.i: "SWAP"} if following.form == "other" and cue.near(2).form != "than" else None
     if takes_article(cue.head):
         return {cue.i: "REPLACE:a"}
-    opens_plural = not cue.near(-1).form[:1].isalnum() and cue.head.tag == "NNS"
-    return {cue.i: "SWAP" if opens_plural else "DELETE"}
+    # "has some interest" and "some problems" stand better than the bare noun does.
+    if not cue.near(-1).form[:1].isalnum():
+        return {cue.i: "SWAP" if cue.head.tag == "NNS" else "DELETE"}
+    return {cue.i: "SWAP" if cue.head is following and cue.near(-1).form not in BE else "DELETE"}
 
 
 def _remove_neither(cue: Token) -> dict[int, str] | None:
@@ -204,12 +227,13 @@ def _remove_neither(cue: Token) -> dict[int, str] | None:
         )
         return None if is_inverted or cue.i == 0 else {cue.i: "SWAP"}
     if not any(word.form == "nor" for word in cue.sentence[cue.i :]):
-        return None
+        is_determiner = cue.dep == "det" or cue.near(1).form == "of"
+        return {cue.i: "REPLACE:each"} if is_determiner else None
     verb = cue.head.head
     if cue.head.dep.startswith("nsubj") and not is_plural(subject_of(verb)):
         finite = next(iter(verb.kids("aux", "auxpass")), verb)
         if finite.tag == "VBZ" or finite.form == "was":
-            return None
+            return {cue.i: "SWAP", finite.i: "FORM:plural"}
     return {cue.i: "SWAP"}
 
 

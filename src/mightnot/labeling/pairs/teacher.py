@@ -16,7 +16,7 @@ from mightnot.schema.factors import NEGATION, UNCERTAINTY, Factor
 from mightnot.schema.rows import Cue, Edit, Row
 from mightnot.text.edits import apply_tags
 
-_FINDERS = {NEGATION: negation_cues, UNCERTAINTY: uncertainty_cues}
+_FACTORS = (NEGATION, UNCERTAINTY)
 
 
 def add_pairs(
@@ -43,8 +43,8 @@ def add_pairs(
 def teach(row: Row, parse: Parse) -> Row:
     """Labels and cues that the row has already are kept."""
     labels, cues, edits = dict(row.labels), list(row.cues or ()), []
-    for factor, find in _FINDERS.items():
-        found = find(parse)
+    for factor in _FACTORS:
+        found = _find_cues(factor, parse, row)
         is_unlabelled = labels.get(factor.field) is None
         if is_unlabelled:
             labels[factor.field] = bool(found)
@@ -56,9 +56,13 @@ def teach(row: Row, parse: Parse) -> Row:
             outcomes = ["fixed_cue"]  # marked with a cue that no rule knows
         edits += [edit for n, outcome in enumerate(outcomes) if (edit := _edit(factor, n, outcome, parse))]
     # A label whose cue is unknown must not teach that the sentence has none.
-    is_marked = all(any(cue.factor == f.name for cue in cues) for f in _FINDERS if labels[f.field])
+    is_marked = all(any(cue.factor == f.name for cue in cues) for f in _FACTORS if labels[f.field])
     marked = tuple(sorted(cues, key=lambda cue: cue.start)) if is_marked or row.cues is not None else None
     return replace(row, labels=labels, cues=marked, edits=tuple(edits))
+
+
+def _find_cues(factor: Factor, parse: Parse, row: Row) -> list[Token]:
+    return negation_cues(parse, _is_formal(row)) if factor is NEGATION else uncertainty_cues(parse)
 
 
 def _cue(factor: Factor, token: Token, parse: Parse) -> Cue:
@@ -123,18 +127,18 @@ def _rarity(row: Row, edit: Edit) -> float:
     own, other = (NEGATION, UNCERTAINTY) if edit.factor == NEGATION.name else (UNCERTAINTY, NEGATION)
     if row.labels[own.field]:
         return 3.0
-    return (2.0 if own is NEGATION else 1.0) * (2.5 if row.labels[other.field] else 1.0)
+    return (3.0 if own is NEGATION else 1.0) * (2.5 if row.labels[other.field] else 1.0)
 
 
 def _flipped_row(row: Row, factor: Factor, text: str, parser: Parser) -> Row | None:
     """None if the rules do not see the flip in the new text."""
     before, after = parser.parse(row.text), parser.parse(text)
     is_set = not row.labels[factor.field]
-    if bool(_FINDERS[factor](after)) != is_set:
+    if bool(_find_cues(factor, after, row)) != is_set:
         return None
     labels = row.labels | {factor.field: is_set}
     other = UNCERTAINTY if factor is NEGATION else NEGATION
-    had, has = (_FINDERS[other](parse) for parse in (before, after))
+    had, has = (_find_cues(other, parse, row) for parse in (before, after))
     if bool(had) != bool(has):
         if any(cue.form != "can" for cue in had + has):
             return None

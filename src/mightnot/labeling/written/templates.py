@@ -17,7 +17,7 @@ from mightnot.schema.factors import NEGATION, UNCERTAINTY
 from mightnot.schema.rows import Cue, Row
 
 SOURCE = "written"
-TEMPLATE_FILES = ("clinical.toml", "everyday.toml")
+TEMPLATE_FILES = ("clinical.toml", "everyday.toml", "reported.toml")
 # A kind with few wordings gives fewer rows than it asks for, rather than repeats.
 TRIES_PER_ROW = 6
 
