@@ -61,7 +61,7 @@ def measure(name: str, data: str, steps: int, threads: int) -> str:
         learner = Learner(recipe, make_assets(recipe, rows), torch.device("cpu"))
         for step in range(warm_up + steps):
             start = time.perf_counter()
-            batch = learner.featurizer.of_rows(sampler.batch(step))
+            batch = learner.batch(sampler.batch(step), step)
             learner.step(batch, step, 0.5)
             if step >= warm_up:
                 seconds += time.perf_counter() - start

@@ -31,9 +31,26 @@ def test_the_packed_loss_equals_one_sentence_and_one_step_at_a_time(monkeypatch,
     torch.testing.assert_close(decoder.loss(pack_tokens(SENTENCES, torch.device("cpu")), z), expected)
 
 
-def test_word_dropout_replaces_whole_words_and_spares_the_start():
+def test_a_hidden_word_reaches_the_decoder_as_the_unknown_token():
     torch.manual_seed(0)
-    dropped = lstm.drop_words(torch.tensor([START, 9] * 1000), 0.3)
-    assert set(dropped[::2].tolist()) == {START}
-    assert set(dropped[1::2].tolist()) == {9, UNKNOWN}
-    assert (dropped == UNKNOWN).sum() / 1000 == pytest.approx(0.3, abs=0.05)
+    decoder, z = lstm.LstmDecoder(LstmConfig(embedding_size=6, hidden_size=5), 8, 3), torch.randn(4, 3)
+    tokens = pack_tokens(SENTENCES, torch.device("cpu"), [[token == 7 for token in ids] for ids in SENTENCES])
+    expected = stepwise_loss(decoder, z, lambda token, _: UNKNOWN if token == 7 else token)
+    torch.testing.assert_close(decoder.loss(tokens, z), expected)
+
+
+@pytest.mark.parametrize(("mixed", "error"), [(False, 1e-4), (True, 0.05)])
+def test_the_fused_gradients_equal_autograds_at_a_size_that_takes_the_fast_products(mixed, error):
+    torch.manual_seed(0)
+    decoder = lstm.LstmDecoder(LstmConfig(embedding_size=128, hidden_size=128), 300, 3)
+    z = torch.randn(4, 3)
+    expected = 0.0
+    for ids, latent in zip(SENTENCES, z[:, None], strict=True):
+        states, _ = decoder.lstm(decoder.embedding(torch.tensor([START, *ids[:-1]]))[:, None], decoder.start(latent))
+        expected += torch.nn.functional.cross_entropy(decoder.output(states[:, 0]), torch.tensor(ids), reduction="sum")
+    with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
+        loss = decoder.loss(pack_tokens(SENTENCES, torch.device("cpu")), z)
+    assert loss.item() == pytest.approx(expected.item(), rel=error)
+    gradients = (torch.autograd.grad(total / 3, list(decoder.parameters())) for total in (loss, expected))
+    for ours, theirs in zip(*gradients, strict=True):
+        assert (ours - theirs).norm() < error * theirs.norm()

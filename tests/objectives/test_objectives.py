@@ -18,7 +18,7 @@ from mightnot.training.setup import make_assets
 
 
 def forward_pass(rows, overrides=()):
-    recipe = load_recipe("smoke", overrides)
+    recipe = load_recipe("smoke", ["objectives.length.weight=1", *overrides])
     learner = Learner(recipe, make_assets(recipe, rows), torch.device("cpu"))
     batch = learner.featurizer.of_rows(rows)
     return learner, Forward(learner.vae, batch, learner.vae.infer(batch), 0.5)
@@ -34,14 +34,14 @@ def reached(learner):
     return {name for name, one in owners.items() if any(p.grad is not None and p.grad.any() for p in one.parameters())}
 
 
-@pytest.mark.parametrize("name", ["adv", "min"])
+@pytest.mark.parametrize("name", ["adv", "min", "length"])
 def test_a_critics_loss_reaches_only_that_critic(rows, name):
     learner, forward = forward_pass(rows)
     learner.critics[name].critic_loss(forward).backward()
     assert reached(learner) == {name}
 
 
-@pytest.mark.parametrize("name", ["elbo", "inf", "adv", "min"])
+@pytest.mark.parametrize("name", ["elbo", "inf", "adv", "min", "length"])
 def test_a_penalty_reaches_only_the_vae(rows, name):
     learner, forward = forward_pass(rows)
     total(learner.objectives[name].terms(forward)).backward()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mightnot.cli import generate, research, use
+from mightnot.cli import generate, prepare, reproduce, research, serve, use
 
 # Plain help, because importing rich would double the time that it takes.
 app = typer.Typer(
@@ -35,9 +35,11 @@ app.command()(use.analyze)
 app.command()(use.rewrite)
 app.command()(use.encode)
 app.command()(use.compare)
-app.command()(research.prepare)
+app.command()(prepare.prepare)
 app.command()(research.train)
 app.command()(research.evaluate)
 app.command()(research.report)
+app.command()(reproduce.reproduce)
 app.command()(research.export)
+app.command()(serve.serve)
 app.add_typer(generate.app, name="generate")

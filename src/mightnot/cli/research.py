@@ -12,26 +12,6 @@ Data = Annotated[Path, Option(metavar="DIR", help="A corpus folder, as prepare w
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
 
 
-def prepare(
-    name: Annotated[str, Argument(help="sfu-amazon, sfu-yelp or mixed.")],
-    out: Out,
-    seed: shared.Seed = 0,
-    overwrite: shared.Overwrite = False,
-) -> None:
-    """Build a labelled corpus from public data."""
-    from mightnot.cli.display import print_table
-    from mightnot.cli.messages import say
-
-    with needs_extra("train", "prepare"):
-        from mightnot.labeling.prepare import prepare
-        from mightnot.labeling.summary import summary_tables
-
-        info = prepare(name, out, seed=seed, overwrite=overwrite)
-    for table in summary_tables(info):
-        print_table(table.title, table.header, table.rows)
-    say(f"the corpus is in {out}")
-
-
 def train(
     recipe: Annotated[str, Argument(help="A shipped recipe, such as cpu/full or smoke, or a TOML file.")],
     data: Data,

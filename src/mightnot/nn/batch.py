@@ -15,7 +15,7 @@ IGNORED = -100
 
 @dataclass(frozen=True)
 class PackedTokens:
-    """Token ids without padding: time-major, longest sentence first."""
+    """Token ids without padding: time-major, longest sentence first. `hidden` marks `previous` words to drop."""
 
     ids: Tensor
     previous: Tensor
@@ -23,18 +23,25 @@ class PackedTokens:
     batch_sizes: Tensor
     order: Tensor
     restore: Tensor
+    hidden: Tensor | None = None
 
 
-def pack_tokens(sentences: Sequence[Sequence[int]], device: torch.device) -> PackedTokens:
+def pack_tokens(
+    sentences: Sequence[Sequence[int]], device: torch.device, hidden: Sequence[Sequence[bool]] = ()
+) -> PackedTokens:
     lengths = np.array([len(ids) for ids in sentences])
     order = np.argsort(-lengths, kind="stable")
     grid = np.full((lengths.max() + 1, len(sentences)), START)
+    marks = np.zeros(grid.shape, dtype=bool)
     for rank, row in enumerate(order):
         grid[1 : lengths[row] + 1, rank] = sentences[row]
+        if hidden:
+            marks[1 : lengths[row] + 1, rank] = hidden[row]
     real = np.arange(lengths.max())[:, None] < lengths[order]
     arrays = (grid[1:][real], grid[:-1][real], real.nonzero()[1], order, order.argsort())
     ids, previous, ranks, sorted_rows, restore = (on_device(array, device) for array in arrays)
-    return PackedTokens(ids, previous, ranks, torch.from_numpy(real.sum(1)), sorted_rows, restore)
+    dropped = on_device(marks[:-1][real], device) if hidden else None
+    return PackedTokens(ids, previous, ranks, torch.from_numpy(real.sum(1)), sorted_rows, restore, dropped)
 
 
 @dataclass(frozen=True)
@@ -88,17 +95,49 @@ class EditTargets:
 
 
 @dataclass(frozen=True)
+class Share:
+    """One process's part of every batch."""
+
+    rank: int = 0
+    count: int = 1
+
+    def of(self, size: int) -> slice:
+        return slice(size * self.rank // self.count, size * (self.rank + 1) // self.count)
+
+
+WHOLE = Share()
+
+
+@dataclass(frozen=True)
 class Batch:
-    """`labels` holds class indices by factor; `pairs` the two rows of each pair that shares its content."""
+    """What is per word covers this process's `share` of the rows; what is per row covers them all.
+
+    `tokens` are the decoder's and `source` the BiLSTM's. `labels` holds class indices by factor, `pairs` the two rows
+    of each pair that shares its content, and `donors` the row whose content each row is decoded from.
+    `noise` is uniform, one number for each latent dimension.
+    """
 
     size: int
     tokens: PackedTokens | None = None
+    source: PackedTokens | None = None
     pieces: PackedPieces | None = None
     labels: dict[str, Tensor] = field(default_factory=dict)
     cues: Tensor | None = None
     edits: EditTargets | None = None
     pairs: Tensor | None = None
+    donors: Tensor | None = None
+    lengths: Tensor | None = None
+    noise: Tensor | None = None
     texts: Sequence[str] = ()
+    share: Share = WHOLE
+
+    @property
+    def own(self) -> slice:
+        return self.share.of(self.size)
+
+    def per_row(self, own_total: Tensor) -> Tensor:
+        """Averaged over the processes, this is the mean over all rows."""
+        return own_total * (self.share.count / self.size)
 
 
 def on_device(array: np.ndarray, device: torch.device) -> Tensor:

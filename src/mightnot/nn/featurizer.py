@@ -1,13 +1,25 @@
 """Turning texts and rows into batches."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from mightnot.nn.batch import IGNORED, Batch, EditTargets, on_device, pack_pieces, pack_tokens
+from mightnot.nn.batch import (
+    IGNORED,
+    WHOLE,
+    Batch,
+    EditTargets,
+    PackedPieces,
+    PackedTokens,
+    Share,
+    on_device,
+    pack_pieces,
+    pack_tokens,
+)
+from mightnot.nn.noise import corrupt, hidden_words
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import MISSING
 from mightnot.schema.recipe import Recipe
@@ -19,7 +31,7 @@ from mightnot.text.words import Word, split_words
 
 class Featurizer:
     def __init__(self, recipe: Recipe, assets: Assets, device: torch.device) -> None:
-        self.factors = recipe.factors
+        self.recipe, self.factors = recipe, recipe.factors
         self.device = device
         self.vocabulary = Vocabulary(assets.vocabulary)
         self.tokenizer = PieceTokenizer(assets.tokenizer) if assets.tokenizer else None
@@ -28,26 +40,60 @@ class Featurizer:
         self._variants = assets.variants
 
     def of_texts(self, texts: Sequence[str], words: Sequence[Sequence[Word]] | None = None) -> Batch:
-        tokens = pieces = None
-        if len(self.vocabulary):
-            tokens = pack_tokens([self.vocabulary.ids(text) for text in texts], self.device)
-        if self.tokenizer:
-            words = words or [split_words(text) for text in texts]
-            pieces = pack_pieces([self.tokenizer.pieces(sentence) for sentence in words], self.device)
-        return Batch(len(texts), tokens, pieces, texts=texts)
+        tokens = pack_tokens(self._ids(texts), self.device) if len(self.vocabulary) else None
+        return Batch(len(texts), tokens, tokens, self._pieces(texts, words), texts=texts)
 
-    def of_rows(self, rows: Sequence[Row]) -> Batch:
-        """Rows of one group must stand next to each other."""
-        words = [split_words(row.text) for row in rows] if self.tokenizer else []
+    def of_rows(self, rows: Sequence[Row], rng: np.random.Generator | None = None, share: Share = WHOLE) -> Batch:
+        """Rows of one group must stand next to each other. `rng` draws the noise of training."""
+        own, texts = share.of(len(rows)), [row.text for row in rows]
+        words = [split_words(text) for text in texts[own]] if self.tokenizer else []
         labels = {factor.name: factor.indices(rows) for factor in self.factors}
+        own_labels = {name: indices[own] for name, indices in labels.items()}
         pairs = [(at, at + 1) for at, (a, b) in enumerate(pairwise(rows)) if a.group and a.group == b.group]
-        return replace(
-            self.of_texts([row.text for row in rows], words),
+        ids = self._ids(texts)
+        lengths = [len(sentence) for sentence in ids] or [len(text.split()) for text in texts]
+        width = sum(self.recipe.latent_sizes.values())
+        return Batch(
+            len(rows),
+            *self._tokens(ids, own, rng),
+            pieces=self._pieces(texts[own], words),
             labels={name: on_device(indices, self.device) for name, indices in labels.items()},
-            cues=on_device(self._cues(rows, words, labels), self.device) if words else None,
-            edits=self._edits(rows, words, labels) if self._tags else None,
+            cues=on_device(self._cues(rows[own], words, own_labels), self.device) if words else None,
+            edits=self._edits(rows[own], words, own_labels) if self._tags else None,
             pairs=on_device(np.array(pairs), self.device) if pairs else None,
+            donors=self._donors(len(rows), pairs, rng) if rng and pairs else None,
+            lengths=on_device(np.array(lengths, dtype=np.float32), self.device),
+            noise=on_device(rng.random((len(rows), width), dtype=np.float32), self.device) if rng else None,
+            texts=texts,
+            share=share,
         )
+
+    def _ids(self, texts: Sequence[str]) -> list[list[int]]:
+        return [self.vocabulary.ids(text) for text in texts] if len(self.vocabulary) else []
+
+    def _pieces(self, texts: Sequence[str], words: Sequence[Sequence[Word]] | None) -> PackedPieces | None:
+        if not self.tokenizer:
+            return None
+        sentences = words or [split_words(text) for text in texts]
+        return pack_pieces([self.tokenizer.pieces(sentence) for sentence in sentences], self.device)
+
+    def _tokens(
+        self, ids: list[list[int]], own: slice, rng: np.random.Generator | None
+    ) -> tuple[PackedTokens | None, PackedTokens | None]:
+        encoder, decoder = self.recipe.encoder, self.recipe.decoder
+        if decoder.kind != "lstm":
+            return None, None
+        hidden = hidden_words(ids, decoder.word_dropout, rng)[own] if rng and decoder.word_dropout else []
+        tokens = pack_tokens(ids[own], self.device, hidden)
+        read = corrupt(ids, encoder, rng) if rng and encoder.kind == "bilstm" else ids
+        return tokens, tokens if read is ids else pack_tokens(read[own], self.device)
+
+    def _donors(self, size: int, pairs: list[tuple[int, int]], rng: np.random.Generator) -> Tensor:
+        donors, swap = np.arange(size), getattr(self.recipe.decoder, "swap", 0.0)
+        for first, second in pairs:
+            if rng.random() < swap:
+                donors[[first, second]] = donors[[second, first]]
+        return on_device(donors, self.device)
 
     def _cues(self, rows: Sequence[Row], words: list[list[Word]], labels: dict[str, np.ndarray]) -> np.ndarray:
         """For each word and factor: 1 in a cue, 0 outside, MISSING where the cues are not known."""

@@ -1,17 +1,18 @@
-"""Gaussian latents, and the linear heads that read a factor from its latent."""
+"""Gaussian and discrete latents, and the linear heads that read a factor from its latent."""
 
+import math
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.distributions import Normal
 from torch.nn import functional
 
-from mightnot.schema.factors import Factor
+from mightnot.schema.factors import CONTENT, Factor
 from mightnot.schema.recipe import LatentsConfig
 
 LOGVAR_LIMIT = 12.0
 CLASS_MEAN_MEMORY = 0.98
+OPEN_INTERVAL = 1e-6
 
 
 @dataclass(frozen=True)
@@ -23,25 +24,95 @@ class Encoded:
     cue_logits: Tensor | None = None
 
 
-class GaussianLatents(nn.Module):
+@dataclass(frozen=True)
+class Gaussian:
+    mean: Tensor
+    scale: Tensor
+
+    def sample(self, uniform: Tensor) -> Tensor:
+        return self.mean + self.scale * 2**0.5 * (2 * uniform - 1).erfinv()
+
+    def divergence(self) -> Tensor:
+        """KL from the standard normal, for each row."""
+        return ((self.mean.square() + self.scale.square() - 1) / 2 - self.scale.log()).sum(1)
+
+
+@dataclass(frozen=True)
+class Discrete:
+    """One of several classes, written as +1 among -1s; a single score stands for two classes."""
+
+    scores: Tensor
+    temperature: float
+
+    @property
+    def logits(self) -> Tensor:
+        return class_logits(self.scores)
+
+    @property
+    def mean(self) -> Tensor:
+        """The likeliest class: the decoder has seen nothing between two."""
+        return self._code(_one_hot(self.logits))
+
+    @property
+    def scale(self) -> Tensor:
+        return torch.zeros_like(self.scores)
+
+    def sample(self, uniform: Tensor) -> Tensor:
+        """Gumbel-softmax: a hard draw, with the gradient of the soft one."""
+        # The difference of two Gumbel draws is logistic.
+        noise = uniform.logit() if self.scores.shape[1] == 1 else -(-uniform.log()).log()
+        soft = (class_logits(self.scores + noise) / self.temperature).softmax(1)
+        return self._code(_one_hot(soft) + (soft - soft.detach()))
+
+    def divergence(self) -> Tensor:
+        """KL from the uniform distribution, for each row."""
+        logits = self.logits
+        return (logits.softmax(1) * logits.log_softmax(1)).sum(1) + math.log(logits.shape[1])
+
+    def _code(self, one_hot: Tensor) -> Tensor:
+        return 2 * one_hot[:, -self.scores.shape[1] :] - 1
+
+
+def _one_hot(scores: Tensor) -> Tensor:
+    return torch.zeros_like(scores).scatter_(1, scores.argmax(1, keepdim=True), 1.0)
+
+
+class Latents(nn.Module):
     """One linear map per latent, computed side by side."""
 
     def __init__(self, config: LatentsConfig, summary_size: int, sizes: dict[str, int]) -> None:
         super().__init__()
-        self.sizes = sizes
-        self.tanh_logvar = config.tanh_logvar
+        self.config, self.sizes = config, sizes
         self.mean = nn.Linear(summary_size, sum(sizes.values()))
         self.logvar = nn.Linear(summary_size, sum(sizes.values()))
         nn.init.zeros_(self.logvar.weight)
         nn.init.constant_(self.logvar.bias, config.initial_logvar)
 
-    def forward(self, summary: Tensor) -> dict[str, Normal]:
-        logvar = self.logvar(summary)
-        logvar = logvar.tanh() if self.tanh_logvar else logvar.clamp(-LOGVAR_LIMIT, LOGVAR_LIMIT)
-        widths = list(self.sizes.values())
-        parts = zip(self.sizes, self.mean(summary).split(widths, 1), (logvar / 2).exp().split(widths, 1), strict=True)
-        # Validating the arguments would wait for the device.
-        return {name: Normal(mean, std, validate_args=False) for name, mean, std in parts}
+    def forward(self, summary: Tensor) -> dict[str, Gaussian | Discrete]:
+        config, logvar = self.config, self.logvar(summary)
+        logvar = logvar.tanh() if config.tanh_logvar else logvar.clamp(-LOGVAR_LIMIT, LOGVAR_LIMIT)
+        means, scales = self._split(self.mean(summary)), self._split((logvar / 2).exp())
+        return {
+            name: Discrete(mean, config.temperature)
+            if config.discrete and name != CONTENT
+            else Gaussian(mean, scales[name])
+            for name, mean in means.items()
+        }
+
+    def sample(self, posteriors: dict[str, Gaussian | Discrete], uniform: Tensor | None) -> dict[str, Tensor]:
+        if uniform is None:
+            rows = len(posteriors[CONTENT].mean)
+            uniform = torch.rand(rows, self.mean.out_features, device=self.mean.weight.device)
+        noise = self._split(uniform.clamp(OPEN_INTERVAL, 1 - OPEN_INTERVAL))
+        return {name: posterior.sample(noise[name]) for name, posterior in posteriors.items()}
+
+    def _split(self, joined: Tensor) -> dict[str, Tensor]:
+        return dict(zip(self.sizes, joined.split(list(self.sizes.values()), 1), strict=True))
+
+
+def standardized(values: Tensor) -> Tensor:
+    """Critics read this, as probes do: else shrinking a latent would fool them."""
+    return (values - values.mean(0)) / (values.var(0, correction=0) + 1e-6).sqrt()
 
 
 def class_logits(scores: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ from mightnot.nn.recurrence import State, run_lstm
 from mightnot.nn.search import draw
 from mightnot.nn.word_loss import WordLoss
 from mightnot.schema.recipe import BiLstmConfig, LstmConfig
-from mightnot.text.vocabulary import START, UNKNOWN
+from mightnot.text.vocabulary import UNKNOWN
 
 
 class WordEmbedding(nn.Embedding):
@@ -25,13 +25,6 @@ class WordEmbedding(nn.Embedding):
 
     def forward(self, ids: Tensor) -> Tensor:
         return super().forward(ids) * self.scale
-
-
-def drop_words(ids: Tensor, share: float) -> Tensor:
-    """Replace whole words by the unknown token, which is thereby trained too."""
-    if not share:
-        return ids
-    return ids.masked_fill((torch.rand(ids.shape, device=ids.device) < share) & (ids > START), UNKNOWN)
 
 
 def _lstm(input_size: int, config: BiLstmConfig | LstmConfig, bidirectional: bool) -> nn.LSTM:
@@ -47,18 +40,16 @@ def _lstm(input_size: int, config: BiLstmConfig | LstmConfig, bidirectional: boo
 class BiLstmEncoder(nn.Module):
     def __init__(self, config: BiLstmConfig, embedding: WordEmbedding) -> None:
         super().__init__()
-        self.word_dropout = config.word_dropout
         self.embedding = embedding
         self.lstm = _lstm(config.embedding_size, config, bidirectional=True)
         self.summary_size = 2 * config.layers * config.hidden_size
         self.norm = nn.LayerNorm(self.summary_size) if config.layer_norm else nn.Identity()
 
     def forward(self, batch: Batch, mixed: bool = False) -> Encoded:
-        tokens = batch.tokens
+        tokens = batch.source
         assert tokens is not None
-        ids = drop_words(tokens.ids, self.word_dropout * self.training)
-        with torch.autocast(ids.device.type, torch.bfloat16, enabled=mixed):
-            _, (final, _) = run_lstm(self.lstm, self.embedding(ids), tokens.batch_sizes)
+        with torch.autocast(tokens.ids.device.type, torch.bfloat16, enabled=mixed):
+            _, (final, _) = run_lstm(self.lstm, self.embedding(tokens.ids), tokens.batch_sizes)
         return Encoded(self.norm(final.transpose(0, 1).flatten(1).float())[tokens.restore])
 
 
@@ -99,7 +90,8 @@ class LstmDecoder(nn.Module):
         for first, stop in pairwise(self._stretches(len(sizes))):
             span, rows = slice(offsets[first], offsets[stop]), sizes[first]
             previous = torch.cat([sampled, tokens.previous[span][rows:]])
-            previous = drop_words(previous, self.config.word_dropout * self.training)
+            if tokens.hidden is not None:
+                previous = previous.masked_fill(tokens.hidden[span], UNKNOWN)
             inputs = self._inputs(previous, z.index_select(0, tokens.rank[span]))
             state = (hidden[:, :rows].contiguous(), cell[:, :rows].contiguous())
             states, (hidden, cell) = run_lstm(self.lstm, inputs, tokens.batch_sizes[first:stop], state)

@@ -25,8 +25,8 @@ def compute_type(like: Tensor) -> torch.dtype:
 
 
 def _suits_onednn(left: Tensor, right: Tensor) -> bool:
-    large = right.numel() >= _SMALLEST_MATRIX and len(left) > 0
-    return _HAS_ONEDNN and large and left.is_cpu and compute_type(left) == torch.float32
+    large = right.numel() >= _SMALLEST_MATRIX and left.numel() > 0
+    return _HAS_ONEDNN and large and left.is_cpu and compute_type(left) == left.dtype == torch.float32
 
 
 def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:

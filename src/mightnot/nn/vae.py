@@ -1,17 +1,18 @@
 """The whole network: an encoder, the latents, their heads and a decoder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.distributions import Normal
 
 from mightnot.nn.batch import Batch, EditTargets
 from mightnot.nn.edit import EditDecoder
-from mightnot.nn.latents import Encoded, FactorHead, GaussianLatents
+from mightnot.nn.latents import Discrete, Encoded, FactorHead, Gaussian, Latents
 from mightnot.nn.lstm import BiLstmEncoder, LstmDecoder, WordEmbedding
 from mightnot.nn.pretrained import PretrainedEncoder
 from mightnot.schema.assets import Assets
+from mightnot.schema.factors import CONTENT
 from mightnot.schema.recipe import Recipe
 
 
@@ -20,7 +21,7 @@ class Inference:
     """`z` is a sample in training and the posterior mean otherwise."""
 
     encoded: Encoded
-    posteriors: dict[str, Normal]
+    posteriors: dict[str, Gaussian | Discrete]
     z: dict[str, Tensor]
 
 
@@ -44,34 +45,36 @@ class Vae(nn.Module):
             self.encoder = BiLstmEncoder(encoder, self.decoder.embedding)
         else:
             self.encoder = BiLstmEncoder(encoder, WordEmbedding(words, encoder.embedding_size))
-        self.latents = GaussianLatents(recipe.latents, self.encoder.summary_size, recipe.latent_sizes)
+        self.latents = Latents(recipe.latents, self.encoder.summary_size, recipe.latent_sizes)
         # A list, since a factor's name may be one that a module reserves ("type", "training").
         self.head_list = nn.ModuleList(heads := [FactorHead(factor) for factor in recipe.factors])
         self.heads = {factor.name: head for factor, head in zip(recipe.factors, heads, strict=True)}
 
-    def infer(self, batch: Batch) -> Inference:
+    def infer(self, batch: Batch, gather: Callable[[Tensor, int], Tensor] | None = None) -> Inference:
+        """`gather` joins the summaries of all processes, so that each holds the latents of the whole batch."""
         encoded = self.encoder(batch, self.mixed)
-        posteriors = self.latents(encoded.summary)
-        z = {name: q.rsample() if self.training else q.mean for name, q in posteriors.items()}
-        if self.training:
-            for name, labels in batch.labels.items():
-                self.heads[name].observe(posteriors[name].mean, labels)
-        return Inference(encoded, posteriors, z)
+        posteriors = self.latents(gather(encoded.summary, batch.size) if gather else encoded.summary)
+        if not self.training:
+            return Inference(encoded, posteriors, {name: q.mean for name, q in posteriors.items()})
+        for name, labels in batch.labels.items():
+            self.heads[name].observe(posteriors[name].mean, labels)
+        return Inference(encoded, posteriors, self.latents.sample(posteriors, batch.noise))
 
     def reconstruction_loss(self, batch: Batch, inference: Inference) -> Tensor:
         """The decoder's negative log-likelihood: summed over tokens, averaged over rows."""
-        kind = inference.encoded.summary.device.type
         if isinstance(self.decoder, LstmDecoder):
             assert batch.tokens is not None
-            with torch.autocast(kind, torch.bfloat16, enabled=self.mixed):
-                return self.decoder.loss(batch.tokens, torch.cat(list(inference.z.values()), dim=1)) / batch.size
+            swapped = {} if batch.donors is None else {CONTENT: inference.z[CONTENT].index_select(0, batch.donors)}
+            z = torch.cat(list((inference.z | swapped).values()), dim=1)[batch.own]
+            with torch.autocast(z.device.type, torch.bfloat16, enabled=self.mixed):
+                return batch.per_row(self.decoder.loss(batch.tokens, z))
         assert batch.edits is not None and inference.encoded.word_states is not None
         shift = self._shift(batch, batch.edits)
-        return self.decoder.loss(inference.encoded.word_states, shift, batch.edits) / batch.size
+        return batch.per_row(self.decoder.loss(inference.encoded.word_states, shift, batch.edits))
 
     def _shift(self, batch: Batch, edits: EditTargets) -> Tensor:
         """Each edit's move between its factor's class means, in units of their distance: +1 or -1."""
-        labels = torch.stack([batch.labels[name] for name in self.heads], dim=1)[edits.row]
+        labels = torch.stack([batch.labels[name] for name in self.heads], dim=1)[batch.own][edits.row]
         return edits.flipped * (1.0 - 2.0 * labels)
 
     def weights(self) -> dict[str, Tensor]:

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from mightnot.nn.latents import class_logits, score_count
+from mightnot.nn.latents import class_logits, score_count, standardized
 from mightnot.objectives.base import CriticObjective, Forward, Term, call_frozen, labelled_cross_entropy
 from mightnot.schema.factors import CONTENT, MISSING
 from mightnot.schema.recipe import Recipe
@@ -41,9 +41,7 @@ class Adversarial(CriticObjective):
         self.register_buffer("past_labels", torch.full((config.memory, len(self.factors)), MISSING))
 
     def _inputs(self, z: Tensor) -> dict[str, Tensor]:
-        if self.config.standardize:
-            # Otherwise shrinking a latent fools the adversary, and no probe.
-            z = (z - z.mean(0)) / (z.var(0, correction=0) + 1e-6).sqrt()
+        z = standardized(z) if self.config.standardize else z
         return dict(zip(self.sizes, z.split(list(self.sizes.values()), dim=1), strict=True))
 
     def _with_past(self, forward: Forward) -> tuple[Tensor, Tensor]:

@@ -1,8 +1,6 @@
 """ELBO: reconstruction, and a KL term with its own β for each latent (equation 1)."""
 
-import torch
 from torch import Tensor
-from torch.distributions import Normal, kl_divergence
 from torch.nn.functional import normalize
 
 from mightnot.objectives.base import Forward, Objective, Term
@@ -28,9 +26,7 @@ class Elbo(Objective):
     def terms(self, forward: Forward) -> dict[str, Term]:
         terms = {"reconstruction": Term(forward.vae.reconstruction_loss(forward.batch, forward.inference), 1.0)}
         for name, posterior in forward.inference.posteriors.items():
-            prior = Normal(torch.zeros_like(posterior.mean), torch.ones_like(posterior.mean), validate_args=False)
-            divergence = kl_divergence(posterior, prior).sum(1).mean()
-            terms[f"kl/{name}"] = Term(divergence, self.config.beta_of(name).at(forward.progress))
+            terms[f"kl/{name}"] = Term(posterior.divergence().mean(), self.config.beta_of(name).at(forward.progress))
         if self.config.decorrelation:
             redundancy = squared_correlations(forward.inference.posteriors[CONTENT].mean)
             terms["decorrelation"] = Term(redundancy, self.config.decorrelation)

@@ -2,6 +2,7 @@
 
 from torch.nn import functional
 
+from mightnot.nn.latents import Discrete
 from mightnot.objectives.base import Forward, Objective, Term, labelled_cross_entropy
 from mightnot.schema.factors import MISSING
 
@@ -12,11 +13,15 @@ class Informativeness(Objective):
         self.weight = weight
 
     def terms(self, forward: Forward) -> dict[str, Term]:
-        z, labels = forward.inference.z, forward.batch.labels
-        return {
-            f"inf/{name}": Term(labelled_cross_entropy(head(z[name]), labels[name]), self.weight)
-            for name, head in forward.vae.heads.items()
-        }
+        terms = {}
+        for name, head in forward.vae.heads.items():
+            posterior, labels = forward.inference.posteriors[name], forward.batch.labels[name]
+            loss = labelled_cross_entropy(head(forward.inference.z[name]), labels)
+            if isinstance(posterior, Discrete):
+                # A draw that is sure and wrong passes no gradient back.
+                loss = loss + labelled_cross_entropy(posterior.logits, labels)
+            terms[f"inf/{name}"] = Term(loss, self.weight)
+        return terms
 
 
 class CueTagging(Informativeness):
@@ -25,4 +30,4 @@ class CueTagging(Informativeness):
         assert logits is not None and cues is not None
         known = (cues != MISSING).float()
         loss = functional.binary_cross_entropy_with_logits(logits, cues * known, known, reduction="sum")
-        return {"cues": Term(loss / forward.batch.size, self.weight)}
+        return {"cues": Term(forward.batch.per_row(loss), self.weight)}

@@ -24,6 +24,8 @@ class BiLstmConfig(Section):
     layers: Count = 2
     dropout: Dropout = 0.0
     word_dropout: Dropout = 0.0
+    deletion: Dropout = 0.0
+    insertion: Dropout = 0.0
     layer_norm: bool = False
 
 
@@ -44,6 +46,7 @@ class LstmConfig(Section):
     dropout: Dropout = 0.0
     word_dropout: Dropout = 0.0
     teacher_forcing: Share = 1.0
+    swap: Share = 0.0
     feed_latents: bool = False
     tie_embeddings: bool = False
     layer_norm: bool = False
@@ -61,6 +64,8 @@ class LatentsConfig(Section):
     content_size: Count = 62
     tanh_logvar: bool = False
     initial_logvar: float = 0.0
+    discrete: bool = False
+    temperature: Positive = 0.5
 
 
 class Beta(Section):
@@ -114,6 +119,12 @@ class MinConfig(Weighted):
     clip_norm: Positive = 1.0
 
 
+class LengthConfig(Weighted):
+    learning_rate: Positive = 5e-3
+    hidden_size: Count = 64
+    updates: Count = 2
+
+
 class SimilarityConfig(Weighted):
     rows_per_step: Count = 4
     fit_rows: Count = 2000
@@ -124,7 +135,9 @@ class ObjectivesConfig(Section):
     inf: Weighted = Field(default_factory=Weighted)
     adv: AdvConfig = Field(default_factory=AdvConfig)
     min: MinConfig = Field(default_factory=MinConfig)
+    length: LengthConfig = Field(default_factory=LengthConfig)
     cues: Weighted = Field(default_factory=Weighted)
+    anchor: Weighted = Field(default_factory=Weighted)
     invariance: Weighted = Field(default_factory=Weighted)
     similarity: SimilarityConfig = Field(default_factory=SimilarityConfig)
 
@@ -135,6 +148,7 @@ class TrainingConfig(Section):
     minutes: Positive | None = None
     batch_size: Annotated[int, Field(ge=2)] = 128
     gold_share: Share = 0.5
+    flipped_share: Share = 0.0
     learning_rate: Positive = 3e-4
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     whiten: bool = False
@@ -177,8 +191,21 @@ class Recipe(Section):
         return self
 
     @model_validator(mode="after")
+    def _discrete_latents_fit(self) -> Self:
+        if not self.latents.discrete:
+            return self
+        if self.decoder.kind == "edit":
+            raise ValueError('latents.discrete needs decoder.kind = "lstm"')
+        for factor in self.factors:
+            if factor.size != (size := 1 if factor.binary else len(factor.classes)):
+                raise ValueError(f"with latents.discrete, the factor {factor.name} needs size = {size}")
+        return self
+
+    @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         encoder, decoder, objectives = self.encoder, self.decoder, self.objectives
+        if objectives.anchor.weight and not self.training.start_from:
+            raise ValueError("objectives.anchor needs a model in training.start_from")
         if encoder.kind == "bilstm":
             if decoder.kind == "edit" or objectives.cues.weight or objectives.similarity.weight:
                 raise ValueError('the edit decoder, cues and similarity need encoder.kind = "pretrained"')

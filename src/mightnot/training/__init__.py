@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mightnot.corpus.store import load_corpus
 from mightnot.errors import InputError, needs_extra
-from mightnot.model import Model, load
+from mightnot.model import Model
 from mightnot.schema.recipe import Recipe
 from mightnot.training.recipe_files import load_recipe
 
@@ -37,8 +37,7 @@ def train(
     settings = load_recipe(recipe, [*overrides, *budget])
     with needs_extra("train", "training"):
         from mightnot.training.start import start_run
-    start_run(settings, load_corpus(data), Path(out), device, threads, overwrite, progress)
-    return load(out, device=device)
+    return start_run(settings, load_corpus(data), Path(out), device, threads, overwrite, progress)
 
 
 def export(model: str | Path, out: str | Path, *, overwrite: bool = False) -> Path:

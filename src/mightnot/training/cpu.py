@@ -1,6 +1,7 @@
 """Process-wide settings that make training on a CPU faster, held only while it lasts."""
 
 import ctypes
+import os
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 import torch
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
+KERNELS_KEPT = 4096
 
 
 def _keep_freed_memory(keep: bool) -> None:
@@ -21,6 +23,8 @@ def _keep_freed_memory(keep: bool) -> None:
 
 @contextmanager
 def tuned_cpu(threads: int | None) -> Iterator[None]:
+    # oneDNN compiles a kernel for each count of tokens, and its own limit holds too few. It reads this once.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(KERNELS_KEPT))
     before = torch.get_num_threads()
     torch.set_num_threads(threads or before)
     # The probabilities of rare words underflow, and arithmetic on denormals is many times slower.

@@ -1,22 +1,32 @@
 """The network with its objectives and optimisers: one step of learning."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from mightnot.errors import RecipeError
 from mightnot.nn.batch import Batch
 from mightnot.nn.featurizer import Featurizer
 from mightnot.nn.matmul import has_fast_bfloat16
 from mightnot.nn.vae import Vae
 from mightnot.objectives.adversarial import Adversarial
+from mightnot.objectives.anchor import Anchor
 from mightnot.objectives.base import CriticObjective, Forward, Objective, Term
 from mightnot.objectives.club import MutualInformation
 from mightnot.objectives.content import Invariance, Similarity
 from mightnot.objectives.elbo import Elbo
+from mightnot.objectives.length import LengthAdversary
 from mightnot.objectives.supervision import CueTagging, Informativeness
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe, TrainingConfig
+from mightnot.schema.rows import Row
+from mightnot.storage.folder import open_folder
+from mightnot.storage.weights import read_weights
+from mightnot.training.flipping import Flipper
 from mightnot.training.reference import ReferenceEncoder
+from mightnot.training.team import ALONE, Team
 from mightnot.training.whitening import WhitenedMomentum
 
 
@@ -31,15 +41,28 @@ def total(terms: dict[str, Term]) -> Tensor:
     return torch.stack([term.weight * term.value for term in terms.values()]).sum()
 
 
+class _Pass(nn.Module):
+    """DistributedDataParallel needs all use of the parameters inside one call."""
+
+    def __init__(self, vae: Vae) -> None:
+        super().__init__()
+        self.vae = vae
+
+    def forward(self, work: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
+        return work()
+
+
 class Learner:
-    def __init__(self, recipe: Recipe, assets: Assets, device: torch.device) -> None:
+    def __init__(self, recipe: Recipe, assets: Assets, device: torch.device, team: Team = ALONE) -> None:
         torch.manual_seed(recipe.seed)
-        self.recipe = recipe
+        self.recipe, self.team = recipe, team
+        self.flipper = Flipper(recipe) if recipe.training.flipped_share else None
         self.featurizer = Featurizer(recipe, assets, device)
         precision = recipe.training.precision
         mixed = has_fast_bfloat16(device) if precision == "auto" else precision == "bfloat16"
         self.vae = Vae(recipe, assets, mixed).to(device)
-        self.objectives = {name: objective.to(device) for name, objective in self._objectives().items()}
+        self._pass = team.parallel(_Pass(self.vae))
+        self.objectives = {name: objective.to(device) for name, objective in self._objectives(assets).items()}
         self.critics = {name: one for name, one in self.objectives.items() if isinstance(one, CriticObjective)}
         self._vae_optimizers = self._optimizers_of_vae()
         self.optimizers = self._vae_optimizers | {
@@ -48,7 +71,7 @@ class Learner:
         }
         self._groups = [(group, group["lr"]) for one in self._vae_optimizers.values() for group in one.param_groups]
 
-    def _objectives(self) -> dict[str, Objective]:
+    def _objectives(self, assets: Assets) -> dict[str, Objective]:
         recipe, config = self.recipe, self.recipe.objectives
         objectives: dict[str, Objective] = {"elbo": Elbo(config.elbo)}
         if config.inf.weight:
@@ -57,6 +80,12 @@ class Learner:
             objectives["adv"] = Adversarial(recipe)
         if config.min.weight:
             objectives["min"] = MutualInformation(recipe)
+        if config.length.weight:
+            objectives["length"] = LengthAdversary(config.length, recipe.latents.content_size)
+        if config.anchor.weight:
+            start = Vae(recipe, assets, self.vae.mixed)
+            self.load_start(start)
+            objectives["anchor"] = Anchor(config.anchor.weight, start.to(self.featurizer.device))
         if config.cues.weight:
             objectives["cues"] = CueTagging(config.cues.weight)
         if config.invariance.weight:
@@ -67,6 +96,13 @@ class Learner:
                 config.similarity, reference.embed, reference.size, recipe.latents.content_size
             )
         return objectives
+
+    def load_start(self, vae: Vae) -> None:
+        start = self.recipe.training.start_from
+        try:
+            vae.load_weights(read_weights(open_folder(start)))
+        except ValueError:
+            raise RecipeError(f"the weights of {start} do not fit this recipe; use its parts and sizes") from None
 
     def _optimizers_of_vae(self) -> dict[str, torch.optim.Optimizer]:
         config, encoder = self.recipe.training, self.recipe.encoder
@@ -88,23 +124,32 @@ class Learner:
             optimizers["matrices"] = WhitenedMomentum(matrices, config.learning_rate, self.vae.mixed)
         return optimizers
 
+    def batch(self, rows: Sequence[Row], step: int) -> Batch:
+        """Noise depends on the step alone, so a checkpoint needs no generator state."""
+        rng = np.random.default_rng([self.recipe.seed, step])
+        rows = self.flipper.with_flips(rows, rng) if self.flipper else rows
+        return self.featurizer.of_rows(rows, rng, self.team.share)
+
     def step(self, batch: Batch, step: int, progress: float) -> dict[str, Tensor]:
         """Update the critics, then the VAE. The losses stay on the device."""
-        # Noise depends on the step alone, so a checkpoint needs no generator state.
-        torch.manual_seed(int(np.random.SeedSequence([self.recipe.seed, step]).generate_state(1)[0]))
+        seeds = np.random.SeedSequence([self.recipe.seed, step, self.team.share.rank])
+        torch.manual_seed(int(seeds.generate_state(1)[0]))
         self.vae.train()
-        forward = Forward(self.vae, batch, self.vae.infer(batch), progress)
-        losses = {f"{name}/critic": self._update_critic(name, forward) for name in self.critics}
-        terms = {name: term for one in self.objectives.values() for name, term in one.terms(forward).items()}
-        loss = total(terms)
         self.vae.zero_grad()
-        loss.backward()
+        losses = self._pass(lambda: self._losses(batch, progress))
+        losses["loss"].backward()
         nn.utils.clip_grad_norm_(self.vae.parameters(), self.recipe.training.clip_norm)
         for group, peak in self._groups:
             group["lr"] = peak * learning_rate_factor(self.recipe.training, progress)
         for optimizer in self._vae_optimizers.values():
             optimizer.step()
-        return {"loss": loss.detach()} | {name: term.value.detach() for name, term in terms.items()} | losses
+        return {name: loss.detach() for name, loss in losses.items()}
+
+    def _losses(self, batch: Batch, progress: float) -> dict[str, Tensor]:
+        forward = Forward(self.vae, batch, self.vae.infer(batch, self.team.gather), progress)
+        losses = {f"{name}/critic": self._update_critic(name, forward) for name in self.critics}
+        terms = {name: term for one in self.objectives.values() for name, term in one.terms(forward).items()}
+        return {"loss": total(terms)} | {name: term.value.detach() for name, term in terms.items()} | losses
 
     def _update_critic(self, name: str, forward: Forward) -> Tensor:
         critic, optimizer = self.critics[name], self.optimizers[name]
@@ -112,6 +157,8 @@ class Learner:
             loss = critic.critic_loss(forward)
             optimizer.zero_grad()
             loss.backward()
+            # Every process sees the whole batch; this keeps rounding from letting their critics drift apart.
+            self.team.average([weight.grad for weight in critic.parameters() if weight.grad is not None])
             if critic.clip_norm:
                 nn.utils.clip_grad_norm_(critic.parameters(), critic.clip_norm)
             optimizer.step()

@@ -18,6 +18,7 @@ from mightnot.errors import TrainingError
 from mightnot.runtime.pytorch import TorchRuntime
 from mightnot.schema.assets import Assets
 from mightnot.storage.folder import WEIGHTS, Head, Manifest, write_folder
+from mightnot.text.words import split_words
 from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
 from mightnot.training.learner import Learner
 from mightnot.training.monitor import Monitor
@@ -77,35 +78,39 @@ class Run:
         return self.state.steps / steps
 
     def run(self, visible: bool) -> None:
-        state = self.state
+        state, team = self.state, self.learner.team
         with (
-            Monitor(self.folder, state, time.time(), visible) as monitor,
+            Monitor(self.folder if team.leads else None, state, time.time(), visible and team.leads) as monitor,
             _deferred_interrupt() as interrupted,
         ):
             verb = f"Resuming at step {state.steps}" if state.steps else "Training"
-            monitor.say(f"{verb}: {self.learner.recipe.name} on {self.learner.featurizer.device}")
+            processes = "" if team.alone else f", in {team.share.count} processes"
+            monitor.say(f"{verb}: {self.learner.recipe.name} on {self.learner.featurizer.device}{processes}")
             origin, saved_at = time.monotonic() - state.seconds, state.seconds
             while self.progress < 1:
-                rows = self.sampler.batch(state.steps)
-                batch = self.learner.featurizer.of_rows(rows)
+                batch = self.learner.batch(self.sampler.batch(state.steps), state.steps)
                 self._unlogged.append(self.learner.step(batch, state.steps, self.progress))
-                state.steps, state.rows = state.steps + 1, state.rows + len(rows)
-                state.seconds = max(time.monotonic() - origin, 1e-9)
+                state.steps, state.rows = state.steps + 1, state.rows + batch.size
+                state.seconds, stop = team.largest(max(time.monotonic() - origin, 1e-9), interrupted.is_set())
                 monitor.advance(self.progress)
                 evaluate = int(self.progress * self.config.evaluations) > state.evaluations
-                stop = interrupted.is_set()
                 save = evaluate or stop or state.seconds - saved_at >= self.config.checkpoint_seconds
                 if save or state.steps % LOG_EVERY == 0:
                     self._log(monitor)
                 if evaluate:
+                    state.evaluations = int(self.progress * self.config.evaluations)
+                if evaluate and team.leads:
                     self._evaluate(monitor)
-                if save:
+                if save and team.leads:
                     self._save()
+                if save:
                     saved_at = state.seconds
                 if stop:
+                    team.largest(0)  # wait for the checkpoint: torchrun ends all processes when one exits
                     monitor.say(f"Stopped at step {state.steps}. The same command resumes.")
                     raise KeyboardInterrupt
-        self._finish()
+        if team.leads:
+            self._finish()
 
     def _require_finite(self, values: Tensor, what: str) -> None:
         if not values.isfinite().all():
@@ -117,6 +122,7 @@ class Run:
 
     def _log(self, monitor: Monitor) -> None:
         means = torch.stack([torch.stack(list(losses.values())) for losses in self._unlogged]).mean(0)
+        self.learner.team.average([means])
         self._require_finite(means, "the loss")
         self._latest = dict(zip(self._unlogged[0], means.tolist(), strict=True))
         self._unlogged.clear()
@@ -126,14 +132,14 @@ class Run:
         state = self.state
         scores = validate(self.learner, self.dev_rows)
         self._require_finite(torch.tensor(list(scores.values())), "the dev loss")
-        state.evaluations = int(self.progress * self.config.evaluations)
         state.history.append({"step": state.steps, "seconds": state.seconds, "train": self._latest, "dev": scores})
         monitor.scalars("dev", scores)
         weights = self.learner.vae.weights()
         if self.learner.recipe.decoder.kind == "lstm":
             runtime = TorchRuntime(self.learner.recipe, self.assets, weights, torch.device("cpu"))
             texts = [row.text for row in self.dev_rows[:SHOWN_ROWS]]
-            rebuilt = runtime.generate(runtime.read(texts, []).mean, "greedy", 0, 1)
+            reading = runtime.read(texts, [split_words(text) for text in texts])
+            rebuilt = runtime.generate(reading.mean, "greedy", 0, 1)
             monitor.reconstructions((text, found[0]) for text, found in zip(texts, rebuilt, strict=True))
         if state.best_loss is None or scores["loss"] < state.best_loss:
             state.best_loss, state.best_step, self.best = scores["loss"], state.steps, weights

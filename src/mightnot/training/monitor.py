@@ -26,10 +26,10 @@ def clock(seconds: float) -> str:
 class Monitor(ExitStack):
     """Events are written in this thread: SummaryWriter's own thread dies on a full disk, and then blocks."""
 
-    def __init__(self, folder: Path, state: RunState, now: float, visible: bool) -> None:
+    def __init__(self, folder: Path | None, state: RunState, now: float, visible: bool) -> None:
         super().__init__()
         self._state, self._now = state, now - state.seconds
-        self._events = folder / TENSORBOARD / f"events.out.tfevents.{int(now)}.{state.steps}"
+        self._events = folder and folder / TENSORBOARD / f"events.out.tfevents.{int(now)}.{state.steps}"
         self._console = Console(stderr=True, quiet=not visible, markup=False, highlight=False)
         columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
         live = visible and self._console.is_terminal
@@ -38,7 +38,8 @@ class Monitor(ExitStack):
         self._status, self._loss = "", ""
 
     def __enter__(self) -> Self:
-        self._events.parent.mkdir(exist_ok=True)
+        if self._events:
+            self._events.parent.mkdir(exist_ok=True)
         self._write(file_version="brain.Event:2")
         # Tells TensorBoard to drop the steps that a killed run logged after its last checkpoint.
         self._write(session_log={"status": "START"}, step=self._state.steps + 1)
@@ -47,6 +48,8 @@ class Monitor(ExitStack):
         return self
 
     def _write(self, **fields: object) -> None:
+        if not self._events:
+            return
         record = io.BytesIO()
         event = Event(**{"wall_time": self._now + self._state.seconds, "step": self._state.steps} | fields)
         RecordWriter(record).write(event.SerializeToString())

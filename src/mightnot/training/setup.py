@@ -14,7 +14,6 @@ from mightnot.schema.factors import MISSING
 from mightnot.schema.recipe import Recipe
 from mightnot.schema.rows import Row
 from mightnot.storage.folder import open_folder
-from mightnot.storage.weights import read_weights
 from mightnot.text.edits import KEEP, REFUSALS, VARIANTS
 from mightnot.text.pieces import MAX_PIECES
 from mightnot.text.vocabulary import Vocabulary
@@ -65,10 +64,7 @@ def make_assets(recipe: Recipe, rows: Sequence[Row]) -> Assets:
 def set_first_weights(learner: Learner, rows: Sequence[Row]) -> None:
     recipe, start = learner.recipe, learner.recipe.training.start_from
     if start:
-        try:
-            learner.vae.load_weights(read_weights(open_folder(start)))
-        except ValueError:
-            raise RecipeError(f"the weights of {start} do not fit this recipe; use its parts and sizes") from None
+        learner.load_start(learner.vae)
     elif recipe.encoder.kind == "pretrained":
         published = ReferenceEncoder(recipe.encoder.source, pick_device("cpu")).transformer.state_dict()
         ours = learner.vae.encoder.get_submodule("transformer")

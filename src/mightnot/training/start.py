@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import filelock
@@ -11,6 +11,7 @@ from torch import Tensor
 from mightnot.corpus.store import Corpus
 from mightnot.errors import TrainingError
 from mightnot.files import PARTIAL_SUFFIX
+from mightnot.model import Model, load
 from mightnot.runtime.device import pick_device
 from mightnot.schema.recipe import Recipe
 from mightnot.storage.folder import FILES, MANIFEST
@@ -20,6 +21,7 @@ from mightnot.training.learner import Learner, under
 from mightnot.training.loop import Run
 from mightnot.training.monitor import TENSORBOARD
 from mightnot.training.setup import check_corpus, make_assets, set_first_weights
+from mightnot.training.team import join_team
 
 LOCK = ".lock"
 
@@ -32,27 +34,32 @@ def start_run(
     threads: int | None,
     overwrite: bool,
     visible: bool,
-) -> None:
+) -> Model:
+    """Train to the end of the budget. Every process of a team gets the best model."""
     check_corpus(recipe, corpus)
-    place = pick_device(device)
-    with _locked(folder), tuned_cpu(threads or recipe.training.threads):
-        resume = (folder / CHECKPOINT).exists() and not overwrite
-        if (folder / MANIFEST).exists() and not (resume or overwrite):
-            raise TrainingError(f"{folder} holds a finished run; choose another --out, or pass --overwrite")
-        state = RunState(recipe.model_dump(mode="json"), corpus.hashes)
-        tensors: dict[str, Tensor] = {}
-        if resume:
-            state, tensors = load_checkpoint(folder / CHECKPOINT)
-            _require_same_run(folder, state, recipe, corpus)
+    with (
+        join_team(pick_device(device)) as (team, place),
+        _locked(folder) if team.leads else nullcontext(),
+        tuned_cpu(threads or recipe.training.threads),
+    ):
+        if team.share.count > recipe.training.batch_size:
+            raise TrainingError(f"{team.share.count} processes need a training.batch_size of at least as many rows")
+        stored = _stored_state(folder, recipe, corpus, overwrite) if team.leads else None
+        state, tensors = team.from_leader(stored)
+        if Recipe.model_validate(state.recipe) != recipe or state.data != corpus.hashes:
+            raise TrainingError("this machine's recipe or corpus is not the first machine's; copy them over")
         assets = make_assets(recipe, corpus.splits["train"])
-        learner = Learner(recipe, assets, place)
-        if resume:
+        learner = Learner(recipe, assets, place, team)
+        if tensors:
             learner.load_state(tensors)
         else:
             set_first_weights(learner, corpus.splits["train"])
-        _clear(folder, everything=overwrite)
+            if not team.alone:
+                learner.load_state(team.from_leader(learner.state()))
+        if team.leads:
+            _clear(folder, everything=overwrite)
         run = Run(learner, assets, corpus, folder, state, under("best/", tensors))
-        del tensors
+        del tensors, stored
         try:
             run.run(visible)
         except OSError as error:
@@ -60,6 +67,17 @@ def start_run(
             raise TrainingError(
                 f"cannot write to {folder} ({cause}); mend that, and the same command resumes"
             ) from error
+        return team.from_leader(load(folder, device=device) if team.leads else None)
+
+
+def _stored_state(folder: Path, recipe: Recipe, corpus: Corpus, overwrite: bool) -> tuple[RunState, dict[str, Tensor]]:
+    if (folder / CHECKPOINT).exists() and not overwrite:
+        state, tensors = load_checkpoint(folder / CHECKPOINT)
+        _require_same_run(folder, state, recipe, corpus)
+        return state, tensors
+    if (folder / MANIFEST).exists() and not overwrite:
+        raise TrainingError(f"{folder} holds a finished run; choose another --out, or pass --overwrite")
+    return RunState(recipe.model_dump(mode="json"), corpus.hashes), {}
 
 
 @contextmanager
