@@ -100,7 +100,7 @@ class LanguageModel:
 
 def _has_fast_bfloat16() -> bool:
     """Emulated bfloat16 is slower than float32. Older PyTorch cannot say which this CPU has."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 

@@ -38,7 +38,8 @@ def require_same_training(job: Job, hashes: Mapping[str, str], budget: TrainingC
         if job.recipe:
             differences = _differences(recipe.model_dump(mode="json"), job.recipe.model_dump(mode="json"))
         else:
-            differences = _differences(*(side.model_dump(include=set(BUDGETS)) for side in (recipe.training, budget)))
+            found, wanted = (side.model_dump(include=set(BUDGETS)) for side in (recipe.training, budget))
+            differences = _differences(found, wanted)
         if difference := "another corpus" if dig(record, *hashes_at) != hashes else next(differences, None):
             raise InputError(
                 f"{job.folder} was trained with {difference}; "
