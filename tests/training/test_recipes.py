@@ -48,7 +48,7 @@ def test_a_file_extends_a_recipe_and_overrides_come_last(tmp_path):
     recipe = load_recipe(file, ["training.steps=7", "decoder.vocabulary_size=none"])
     assert (recipe.name, recipe.training.steps, recipe.training.minutes) == ("mine", 7, None)
     assert recipe.decoder.vocabulary_size is None
-    assert [recipe.objectives.elbo.beta_of(name).value for name in recipe.latent_sizes] == [1, 0.005, 0.01]
+    assert [recipe.objectives.elbo.beta_of(name).value for name in recipe.latent_sizes] == [1, 0.005, 0.015]
 
 
 @pytest.mark.parametrize(

@@ -24,20 +24,22 @@ def compute_type(like: Tensor) -> torch.dtype:
     return torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else like.dtype
 
 
-def _suits_onednn(left: Tensor, right: Tensor) -> bool:
-    large = right.numel() >= _SMALLEST_MATRIX and left.numel() > 0
-    return _HAS_ONEDNN and large and left.is_cpu and compute_type(left) == left.dtype == torch.float32
+def _suits_onednn(left: Tensor, right: Tensor, biased: bool = False) -> bool:
+    """bfloat16 goes there anyway, but PyTorch first copies a bias to every row."""
+    kind = compute_type(left)
+    wanted = kind == torch.float32 or (biased and kind == torch.bfloat16 and has_fast_bfloat16(left.device))
+    return wanted and _HAS_ONEDNN and left.is_cpu and right.numel() >= _SMALLEST_MATRIX and left.numel() > 0
 
 
 def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
-    """`left @ right + bias`, for use where no gradient is recorded."""
-    if _suits_onednn(left, right):
+    """`left @ right + bias`, all of one type, for use where no gradient is recorded."""
+    if _suits_onednn(left, right, bias is not None) and left.dtype == compute_type(left):
         return torch.ops.mkldnn._linear_pointwise(left, right.T, bias, "none", [], "")
     return left @ right if bias is None else torch.addmm(bias, left, right)
 
 
 def add_product(total: Tensor, left: Tensor, right: Tensor) -> None:
-    if _suits_onednn(left, right):
+    if left.dtype == torch.float32 and _suits_onednn(left, right):
         total += product(left, right)
     else:
         total.addmm_(left, right)
@@ -60,6 +62,6 @@ class _Linear(torch.autograd.Function):
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    if _suits_onednn(inputs, weight):
-        return _Linear.apply(inputs, weight, bias)
+    if _suits_onednn(inputs, weight, biased=True):
+        return _Linear.apply(*(tensor.to(compute_type(inputs)) for tensor in (inputs, weight, bias)))
     return functional.linear(inputs, weight, bias)

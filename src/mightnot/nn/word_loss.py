@@ -32,7 +32,7 @@ class WordLoss:
     def __init__(self, output: nn.Linear, targets: Tensor) -> None:
         self._type = compute_type(output.weight)
         self._weight, self._bias = output.weight.to(self._type), output.bias.to(self._type)
-        self._targets = targets[:, None]
+        self._targets = (torch.arange(len(targets), device=targets.device), targets)
         self._probabilities = self._weight.new_empty(len(targets), len(self._weight))
         self._states: list[Tensor] = []
         self._done = 0
@@ -47,7 +47,8 @@ class WordLoss:
 
     def total(self) -> Tensor:
         """Negative log-likelihood, summed over the tokens."""
-        right = self._probabilities.gather(1, self._targets)
+        right = self._probabilities[self._targets]
         loss = -right.float().clamp(min=torch.finfo(torch.float32).tiny).log().sum()
-        errors = self._probabilities.scatter_(1, self._targets, right - 1)
+        # Not scatter_, which in bfloat16 copies the whole buffer twice.
+        errors = self._probabilities.index_put_(self._targets, right - 1)
         return _CrossEntropy.apply(torch.cat(self._states), self._weight, self._bias, errors, loss)
