@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import torch
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
-KERNELS_KEPT = 4096
+KERNELS_KEPT = 2048
 
 
 def _keep_freed_memory(keep: bool) -> None:
