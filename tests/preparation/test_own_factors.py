@@ -9,7 +9,7 @@ SUBJECTS = {"first": "i", "second": "you", "third": "she"}
 STATES = ["late", "ready", "calm", "busy", "warm", "lost", "early", "tired", "safe", "alone"]
 TINY = [f"{part}.{size}=32" for part in ("encoder", "decoder") for size in ("embedding_size", "hidden_size")]
 TINY += ["latents.content_size=8", "training.batch_size=32", "training.learning_rate=2e-2", "training.evaluations=1"]
-TINY += ["training.precision='float32'"]
+TINY += ["objectives.min.weight=0"]  # its networks, one for each pair of latents, would take most of the time
 
 
 def test_new_factors_go_from_a_file_to_rewrites_by_a_recipe_alone(tmp_path, capsys):
@@ -29,7 +29,7 @@ def test_new_factors_go_from_a_file_to_rewrites_by_a_recipe_alone(tmp_path, caps
     printed = capsys.readouterr().out
     recipe = tmp_path / "mine.toml"
     recipe.write_text('extends = "dsentences"\n' + printed[printed.index("factors = [") :])
-    model = mightnot.train(recipe, corpus, folder, steps=250, overrides=TINY, device="cpu", progress=False)
+    model = mightnot.train(recipe, corpus, folder, steps=300, overrides=TINY, device="cpu", progress=False)
 
     assert model.analyze("you were not calm").labels == {"negated": True, "tense": "past", "person": "second"}
     # So few rows do not keep the last word, the content, out of the factors.
