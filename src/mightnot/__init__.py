@@ -8,8 +8,8 @@ from mightnot.errors import MightnotError, needs_extra
 if TYPE_CHECKING:
     from mightnot import metrics
     from mightnot.evaluation import evaluate
-    from mightnot.labeling.prepare import prepare
     from mightnot.model import Analysis, Comparison, Encoding, Model, Results, Rewrite, load
+    from mightnot.preparation import prepare
     from mightnot.training import export, train
 
 __all__ = [
@@ -28,7 +28,7 @@ __all__ = [
     "train",
 ]
 
-_HOMES = {"evaluate": "evaluation", "prepare": "labeling.prepare", "export": "training", "train": "training"}
+_HOMES = {"evaluate": "evaluation", "prepare": "preparation", "export": "training", "train": "training"}
 
 
 def __getattr__(name: str) -> Any:

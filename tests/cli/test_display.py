@@ -1,6 +1,7 @@
 import io
 
 from mightnot.cli import display, messages
+from mightnot.cli.headline import headline
 from mightnot.schema.factors import NEGATION, UNCERTAINTY
 from mightnot.tables.records import Record
 
@@ -56,3 +57,10 @@ def test_a_long_job_shows_progress(monkeypatch, capsys):
         with counter.working_on(2000):
             pass
     assert capsys.readouterr() == ("", "4,000 rows done, 200 a second\n")
+
+
+def test_the_headline_marks_a_gap_that_passes_the_labels_entropy():
+    results = {"recipe": {"name": "r"}, "corpus": {"name": "c"}, "split": "dev", "factors": [{"name": "tense"}]}
+    title, _, rows = headline(results | {"paper": {"mig": {"tense": {"signed": 1.5, "exceeds_entropy": True}}}})
+    assert rows == [["tense: MIG", "1.500†"]]
+    assert "† marks" in title

@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mightnot.corpus.records import PartlyGoldRow
 from mightnot.schema.rows import Row
 from mightnot.training.sampler import MixingSampler
 
@@ -31,3 +32,8 @@ def test_a_group_stays_together():
     groups = [row.group for row in MixingSampler(rows, 3, 0.5, 0).batch(0)]
     assert len(groups) == 6
     assert groups[::2] == groups[1::2]
+
+
+def test_a_row_with_only_some_gold_labels_is_drawn_as_gold():
+    partly = PartlyGoldRow("partly", "text", {"negated": True}, "toy", False, gold_labels=("negated",))
+    assert MixingSampler([partly, *make_rows(0, 50)], 4, 0.5, 0).batch(3)[:2] == [partly, partly]

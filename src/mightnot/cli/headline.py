@@ -25,8 +25,10 @@ def headline(results: Mapping[str, Any]) -> tuple[str, list[str], list[list[str]
     for name, keys in measures.items():
         figures = [_figure(results[protocol], keys) for protocol in protocols]
         if any(figure is not None for figure in figures):
-            rows.append([name, *("-" if figure is None else f"{figure:.3f}" for figure in figures)])
-    title = f"{results['recipe']['name']} on {results['corpus']['name']}, {results['split']} split"
+            marks = ["†" * bool(_figure(results[protocol], (*keys[:-1], "exceeds_entropy"))) for protocol in protocols]
+            cells = zip(figures, marks, strict=True)
+            rows.append([name, *("-" if figure is None else f"{figure:.3f}{mark}" for figure, mark in cells)])
+    title = f"{results['recipe']['name']} on {results['corpus']['name']}, {results['split']} split{_legend(rows)}"
     return title, ["Measure", *(f"{protocol} protocol" for protocol in protocols)], rows
 
 
@@ -45,8 +47,11 @@ def comparison(folder: Path) -> tuple[str, list[str], list[list[str]]]:
         for (protocol, measure, subject), cells in table.rows
         if protocol == "paper"
     ]
-    flag = "; † marks a gap not to be trusted" if any("†" in cell for row in rows for cell in row) else ""
-    return f"The paper's protocol, with its figures in brackets{flag}", ["Measure", *table.models], rows
+    return f"The paper's protocol, with its figures in brackets{_legend(rows)}", ["Measure", *table.models], rows
+
+
+def _legend(rows: list[list[str]]) -> str:
+    return "; † marks a gap not to be trusted" if any("†" in cell for row in rows for cell in row) else ""
 
 
 def _figure(section: Any, keys: Keys) -> float | None:

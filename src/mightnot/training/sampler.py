@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mightnot.corpus.records import gold_labels
 from mightnot.schema.rows import Row
 
 
@@ -38,14 +39,14 @@ class _Stream:
 class MixingSampler:
     """Gold and weak rows at a set ratio. A batch depends on the step alone, so resuming needs no state.
 
-    A group counts as one draw, and as gold if any of its rows is. An epoch is one pass over the weak rows.
+    A group counts as one draw, and as gold if any of its labels is. An epoch is one pass over the weak rows.
     """
 
     def __init__(self, rows: Sequence[Row], batch_size: int, gold_share: float, seed: int) -> None:
         gold: list[list[Row]] = []
         weak: list[list[Row]] = []
         for group in grouped(rows):
-            (gold if any(row.gold for row in group) else weak).append(group)
+            (gold if any(row.gold or gold_labels(row) for row in group) else weak).append(group)
         gold_count = round(batch_size * gold_share) if gold and weak else batch_size * bool(gold)
         self._gold = _Stream(gold, gold_count, (seed, 0))
         self._weak = _Stream(weak, batch_size - gold_count, (seed, 1))
