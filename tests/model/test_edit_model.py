@@ -111,3 +111,11 @@ def test_doubt_about_a_polarity_item_does_not_refuse_the_edit():
     logits = np.log(np.array([[*row, 1, 0] for row in tags]) + 1e-9)
     proposals, _ = search.propose("it isn't red or blue", split_words("it isn't red or blue"), logits)
     assert proposals[0].text == "it is red and blue"
+
+
+def test_of_two_words_that_ask_for_the_cue_the_likelier_gets_it():
+    search = TagSearch(Assets(tags=["KEEP", "NOT"], refusals=["question"]), min_confidence=0.5)
+    tags = [[1, 0], [0.02, 0.98], [1, 0], [1, 0], [1, 0], [0.3, 0.7], [1, 0]]
+    logits = np.log(np.array([[*row, 1, 0] for row in tags]) + 1e-9)
+    proposals, _ = search.propose("it is new and it is red", split_words("it is new and it is red"), logits)
+    assert [proposal.text for proposal in proposals] == ["it isn't new and it is red"]

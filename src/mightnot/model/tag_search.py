@@ -10,7 +10,7 @@ import numpy as np
 from mightnot.model.reader import softmax
 from mightnot.runtime.base import Floats
 from mightnot.schema.assets import Assets
-from mightnot.text.edits import KEEP, apply_tags, tag_fits
+from mightnot.text.edits import KEEP, adds_cue, apply_tags, tag_fits
 from mightnot.text.pitfalls import reads_badly, suits_its_neighbours
 from mightnot.text.polarity import is_follower
 from mightnot.text.words import Word, model_form
@@ -31,6 +31,10 @@ def _family(tag: str) -> str:
     operation = tag.partition(":")[0]
     if operation in ("SWAP", "DELETE", "REPLACE"):
         return "REPLACE"
+    if tag in ("ADVERB:probably", "AFTER:probably"):
+        return "probably"
+    if operation in ("NOT", "DO_NOT"):
+        return "NOT"
     return tag.removesuffix(" a") if operation == "BEFORE" else operation
 
 
@@ -94,4 +98,7 @@ class TagSearch:
             (prod(p for p, _ in chosen), {at: tag for at, (_, tag) in zip(by_doubt, chosen, strict=True)})
             for chosen in product(*choices)
         ]
-        return sorted(tag_sets, key=lambda tag_set: -tag_set[0])
+        # One added cue is enough, so two words that both ask for one are rivals.
+        single = [(p, tags) for p, tags in tag_sets if sum(map(adds_cue, tags.values())) < 2]
+        scale = sum(p for p, _ in tag_sets) / (sum(p for p, _ in single) or 1)
+        return sorted(((p * scale, tags) for p, tags in single), key=lambda tag_set: -tag_set[0])

@@ -95,13 +95,13 @@ class Draft:
             word = word[0].lower() + word[1:]
         before, after = (self._styled(side.get(index, ""), index) for side in (self._before, self._after))
         if before.lower().split()[-1:] == ["a"] and _VOWEL_SOUND.match(word.lower()):
-            before += self._styled("n", index)
+            before += "N" if self._is_shouted(index) else "n"
         return " ".join(part for part in (before, word, after) if part)
 
     def _has_sentence_capital(self, index: int) -> bool:
         """Whether the word owes its capital to its place alone, unlike a name."""
         word, form = self.words[index].text, self.forms[index]
-        if word[1:] != word[1:].lower() or form == "i" or self._is_shouted(index):
+        if word[1:] != word[1:].lower() or form == "i" or self._is_shouted(index) or self._is_title():
             return False
         if form in FUNCTION_WORDS or is_adverb(form):
             return True
@@ -114,6 +114,11 @@ class Draft:
         ]
         return self.text.isupper() or (len(near) > 1 and all(word.isupper() for word in near))
 
+    def _is_title(self) -> bool:
+        """Whether Every Word Has A Capital."""
+        words = [word for word in self.text.split() if word[0].isalpha() and model_form(word) != "n't"]
+        return len(words) > 2 and all(word[0].isupper() for word in words)
+
     def _styled(self, new: str, index: int) -> str:
         if not new:
             return new
@@ -121,6 +126,8 @@ class Draft:
             new = new.replace("'", "’")
         if self._is_shouted(index):
             return new.upper()
+        if self._is_title():
+            return re.sub(r"(?<!\S)(?!n?['’])[a-z]", lambda letter: letter[0].upper(), new)
         return new if self.text.islower() else re.sub(r"\bi\b", "I", new)
 
     def _mend_articles(self, pieces: list[str]) -> None:
@@ -130,7 +137,7 @@ class Draft:
             touched = any(pieces[i] != self.words[i].text for i in range(left, right + 1))
             if touched and article.lower() in ("a", "an"):
                 ending = "n" if _VOWEL_SOUND.match(pieces[right].lower()) else ""
-                pieces[left] = head + space + article[0] + self._styled(ending, left)
+                pieces[left] = head + space + article[0] + (ending.upper() if self._is_shouted(left) else ending)
 
     def _move_capitals(self, pieces: list[str]) -> None:
         for index, word in enumerate(self.words):

@@ -112,11 +112,14 @@ def tag_fits(tag: str, words: Sequence[Word], index: int) -> bool:
     return False
 
 
+def adds_cue(tag: str) -> bool:
+    return tag.startswith(("NOT", "DO_NOT", "MODAL", "ADVERB", "BEFORE", "AFTER"))
+
+
 def _agree(edits: Mapping[int, str]) -> bool:
     """Reject sets that only a tagger's slip makes: a doubled insertion, or agreement with no edited verb."""
     operations = [tag.partition(":")[0] for tag in edits.values()]
-    adding = ("NOT", "DO_NOT", "MODAL", "MODAL_HAVE", "ADVERB", "BEFORE", "AFTER")
-    added_at = [index for index, operation in zip(edits, operations, strict=True) if operation in adding]
+    added_at = [index for index, tag in edits.items() if adds_cue(tag)]
     if any(right - left < 2 for left, right in itertools.pairwise(added_at)):
         return False
     verb_edit = ("DO_NOT", "DROP_NOT", "MODAL", "DROP_MODAL", "DROP_VERB")

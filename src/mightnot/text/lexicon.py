@@ -54,7 +54,8 @@ PHRASES = frozenset({"at all", "any more", "any longer", "no longer"})
 
 # What SWAP writes in place of a word or phrase.
 SWAPS = {
-    "no": "some", "none": "some", "nobody": "somebody", "no one": "someone", "no-one": "someone",
+    "no": "some", "none": "some", "nobody": "somebody", "no one": "someone",
+    "no where": "somewhere", "no-one": "someone",
     "nothing": "something", "nowhere": "somewhere", "no longer": "still", "without": "with",
     "neither": "both", "nor": "and", "or": "and", "negative": "positive", "unable": "able",
     "absent": "present", "absence": "presence", "any": "some", "anybody": "somebody", "anyone": "someone",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from mightnot.text.inflection import can_be_mass_noun, is_plural_noun, is_singular_noun
+from mightnot.text.inflection import can_be_mass_noun, is_adjective, is_plural_noun, is_singular_noun
 from mightnot.text.lexicon import FUNCTION_WORDS, is_adverb, word_set
 
 _MASS_NOUNS = word_set(
@@ -16,14 +16,15 @@ _MASS_NOUNS = word_set(
     harm joy love respect skill talent style soul feedback access signal static lag grip alcohol tobacco
     cough weight stress sleep fluid growth research progress material plastic metal glue paper tea milk
     weather furniture luggage knowledge fruit rice bread beer wine cheese pizza sushi staff parking art rain snow
-    entertainment gameplay audio volume speed traffic news trace smoking diarrhea shortness"""
+    entertainment gameplay audio volume speed traffic assembly substance news trace smoking diarrhea shortness"""
 )
 _ABSTRACT_ENDINGS = ("ion", "ity", "ance", "ence", "ment", "ism", "age", "sis", "y", "ure", "th", "dge", "ship")
 _COUNT_NOUNS = word_set(
     """product price problem idea way reason case issue book movie show story purchase choice deal phone
     point need effect difference change history chance question answer sign fit design size job buy
     character place man thing part color picture game end life mind unit item cable battery day copy
-    option feature version instrument attachment solution addition edition collection warranty"""
+    option feature version instrument attachment solution addition edition collection warranty exception threat
+    surprise accident mistake expert"""
 )
 _DETERMINERS = word_set("the a an this that these those my your his her its our their some any no each every")
 _CLAUSE_OPENERS = word_set(". ! ? ; : but so because although though while when")
@@ -49,12 +50,14 @@ def _is_content(form: str) -> bool:
 def opens_with_article(forms: Sequence[str]) -> bool | None:
     """Whether the noun phrase that `forms` begins with needs "a"; None where spelling cannot tell."""
     phrase = list(takewhile(_is_content, forms[: LONGEST_PHRASE + 1]))
+    if not any(form[0].isalnum() and not is_adverb(form) for form in forms[:2]):
+        return False
     if not 0 < len(phrase) <= LONGEST_PHRASE:
         return None
     if is_plural_noun(phrase[-1]) or not is_counted(phrase[-1]):
         # In "no doctor comes", the last word is a verb.
         return None if len(phrase) > 1 and is_singular_noun(phrase[-2], only=True) else False
-    return True if len(phrase) == 1 and phrase[0] in _COUNT_NOUNS else None
+    return True if phrase[-1] in _COUNT_NOUNS and all(map(is_adjective, phrase[:-1])) else None
 
 
 def subject_takes_s(forms: Sequence[str]) -> bool | None:

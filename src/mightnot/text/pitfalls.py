@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from mightnot.text.lexicon import STEMS
+from mightnot.text.inflection import is_verb
+from mightnot.text.lexicon import STEMS, is_adverb, word_set
 from mightnot.text.nouns import opens_with_article, subject_takes_s
 from mightnot.text.words import Word, model_form, split_words
 
 _SPELLED_OUT = STEMS | {"n't": "not"}
 _AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|can|will)"
 _NEGATOR = r"(?:\b(?:not|no|never|nothing|nobody|none|without|hardly|barely|rarely|if)\b|\?)"
+_BEFORE_PARTICIPLE = word_set("not n't all both since long so far")
+_INTRANSITIVE_PASTS = word_set("arrived came went lasted died happened fell")
 _MOMENTARY = "(?:arrived?|came|comes?|start(?:s|ed)?|realized?|noticed?|f(?:ou|i)nd out|beg[ai]n|discover(?:ed)?)"
 _TAG_QUESTION = re.compile(rf", {_AUXILIARY}(?: not)? (?:i|you|he|she|it|we|they|there) \?")
 
@@ -17,10 +20,12 @@ _TAG_QUESTION = re.compile(rf", {_AUXILIARY}(?: not)? (?:i|you|he|she|it|we|they
 _IDIOMS = re.compile(
     r"""\b(?:
       what\ not | or\ not | but\ not\ least | not\ to\ mention | not\ long\ (?:after|before|ago) | why\ not
-    | no\ (?:thanks|matter|brainer|wonder|less|pun|biggie|big\ deal) | than\ (?:nothing|never) | next\ to\ nothing
+    | no\ (?:thanks|thank\ you|such\ luck|matter|brainer|wonder|less|pun|biggie|big\ deal)
+    | than\ (?:nothing|never) | next\ to\ nothing
     | nothing\ (?:but|short) | (?:out|middle)\ of\ nowhere | (?:second\ to|bar)\ none | none\ other | like\ no\ other
     | never\ mind | without\ (?:question|fail|saying(?=\ \W)) | no\ (?:question|kidding|offense|joke)(?=\ \W)
-    | not\ (?:help\ but|care\ less) | (?:may|might)\ or\ (?:may|might)\ not | not\ that(?=\ (?:i|it|there)\b)
+    | not\ (?:help\ but|care\ less) | ^not\ a\ single | is\ not\ to\ say
+    | (?:may|might)\ or\ (?:may|might)\ not | not\ that(?=\ (?:i|it|there)\b)
     | not\ wait\ (?:to|for|until|till) | go\ without\ saying | in\ no\ time | to\ no\ avail
     )\b""",
     re.VERBOSE,
@@ -37,7 +42,8 @@ _CLASHES = [
         rf"\bfinally {_AUXILIARY} not\b",
         r"^(?:\W |and |but |so )?here (?:is|are|'s|does|do) not\b",
         # Words that only a negative sentence allows.
-        rf"^(?!.*{_NEGATOR}).*\b(?:at all|anymore|whatsoever|in the (?:least|slightest)|one bit)(?: \W|$)",
+        rf"^(?!.*{_NEGATOR}).*\b(?:at all|anymore|whatsoever|in the (?:least|slightest)|one bit|that much)(?: \W|$)",
+        rf"^(?!.*{_NEGATOR}).*\bthe least bit\b",
         r"\b(?:just|simply) (?:can|could) (?!not)",
         rf"^(?!.*{_NEGATOR}).*\b{_MOMENTARY} (?:\w+ ){{0,2}}(?:until|till)\b",
         r"\bbut more (?:\W|$)",
@@ -51,6 +57,8 @@ _CLASHES = [
         r"\bprobably\b.*\b(?:for sure|without a doubt)\b",
         r"\b(?:probably|i think i|might) (?:wish|hope|guess|swear|promise)\b",
         r"\bprobably (?:\w+ )?(?:definitely|certainly|surely|obviously)\b|\bi think i think\b",
+        # The "that" of a dropped frame, left behind.
+        r"(?:^|\b(?:although|because|but) )that (?:the|a|i|it|this|they|we|he|she|there|nothing)\b",
         # An auxiliary taken for a main verb, or a doubled cue.
         r"\bnot do (?:like|love|enjoy|have|need|want|get|find|think|feel|know|see|make|take|seem|notice)\b",
         r"\bprobably\b.*\bprobably\b|\bnot not\b|\bfar probably\b|^so (?:not|probably) (?!a\b)",
@@ -65,7 +73,19 @@ def _spelled_out(words: Sequence[Word]) -> str:
 def suits_its_neighbours(tag: str, forms: Sequence[str], index: int) -> bool:
     """Whether a tag that fits its word also agrees with the words around it, where spelling can tell."""
     operation, _, argument = tag.partition(":")
-    following = forms[index + 1 :]
+    following = list(forms[index + 1 :])
+    if forms[index] == "neither":
+        return ("nor" in following) == (tag != "REPLACE:each") or operation == "BEFORE"
+    if tag in ("NOT", "AFTER:probably") and forms[index] in ("has", "have", "had"):
+        return "?" in following or _opens_perfect(following)
+    if tag == "DELETE" and forms[index] in ("likely", "possible", "probable"):
+        return following[:1] != ["that"] and following[:1] != ["to"]
+    if tag == "BEFORE:not" and forms[index] in _INTRANSITIVE_PASTS:
+        return False
+    if forms[index] == "no" and following[:1] in (["one"], ["where"], ["longer"]):
+        return tag == "SWAP" or operation == "BEFORE" or (tag, following[0]) == ("DELETE", "longer")
+    if tag == "DO_NOT:do" and index == 1:
+        return forms[0] not in ("he", "she", "it", "this")
     if tag == "REPLACE:while":
         return any(form.endswith("ing") for form in following[:2])
     if tag == "REPLACE:a" or (operation == "BEFORE" and argument.endswith(" a")):
@@ -75,6 +95,13 @@ def suits_its_neighbours(tag: str, forms: Sequence[str], index: int) -> bool:
     if operation == "DROP_MODAL" and argument in ("s", "present"):
         return subject_takes_s(forms[:index]) in (None, argument == "s")
     return True
+
+
+def _opens_perfect(forms: Sequence[str]) -> bool:
+    """Whether the words after "have" make it an auxiliary."""
+    verb = next((form for form in forms if not is_adverb(form) and form not in _BEFORE_PARTICIPLE), "")
+    is_past = is_verb(verb, "participle") or is_verb(verb, "past") or verb.endswith("ed")
+    return is_past or verb in ("better", ",") or not verb[:1].isalnum()
 
 
 def reads_badly(words: Sequence[Word], edited: str) -> bool:

@@ -6,6 +6,8 @@ from mightnot.text.lexicon import SWAPS, word_set
 
 _ASSERTIVE = word_set("some something someone somebody")
 _POLARITY_ITEMS = _ASSERTIVE | word_set("any anything anyone anybody anywhere much or pretty too even ever yet that")
+_OBJECTS = word_set("me you him her us them")
+_CLAUSE_BREAKS = word_set("and but so because that which who when if ;")
 _DOWNTONERS = word_set("somewhat rather fairly relatively kinda sorta")
 _DOWNTONING_PAIRS = frozenset({"kind of", "sort of", "a little", "a bit", "a tad"})
 # Before these, the "too" of "not too" means "very".
@@ -18,8 +20,17 @@ def is_follower(tag: str, form: str) -> bool:
 
 
 def some_to_any(draft: Draft, index: int) -> None:
+    index += draft.form(index) in _OBJECTS
     if draft.form(index) in _ASSERTIVE and draft.form(index + 1) not in ("of", "time", "like"):
         draft.replace(index, SWAPS[draft.form(index)])
+
+
+def too_to_either(draft: Draft, verb: int) -> None:
+    for index in range(verb + 1, len(draft.forms)):
+        if draft.form(index) in _CLAUSE_BREAKS:
+            return
+        if draft.form(index) == "too" and draft.form(index + 1) in ("", ".", "!"):
+            draft.replace(index, "either")
 
 
 def drop_downtoner(draft: Draft, index: int) -> None:
@@ -46,6 +57,8 @@ def already_to_yet(draft: Draft, index: int) -> None:
 def drop_understatement(draft: Draft, after_not: int) -> None:
     """Affirmed, "not too bad" is "bad", and "didn't say a word" is "said something"."""
     if draft.form(after_not) == "too" and draft.form(after_not + 1) in _UNDERSTATED:
+        draft.delete(after_not)
+    if draft.form(after_not) == "exactly":
         draft.delete(after_not)
     article, noun, following = (draft.form(after_not + offset) for offset in (1, 2, 3))
     if article == "a" and noun in ("thing", "word") and not following[:1].isalnum():

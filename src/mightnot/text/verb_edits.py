@@ -1,5 +1,7 @@
 """Edits of a verb group. Each is anchored on one word and finds the others that it must change."""
 
+from itertools import pairwise
+
 from mightnot.text.draft import CannotEdit, Draft
 from mightnot.text.inflection import Form, base_of, inflect, is_verb
 from mightnot.text.lexicon import (
@@ -18,11 +20,16 @@ from mightnot.text.lexicon import (
     is_adverb,
     word_set,
 )
-from mightnot.text.polarity import already_to_yet, drop_downtoner, drop_understatement, some_to_any
+from mightnot.text.polarity import already_to_yet, drop_downtoner, drop_understatement, some_to_any, too_to_either
 
 DO_FORMS: dict[str, Form] = {"do": "base", "does": "s", "did": "past"}
 _ADVERBS_OVER_NOT = HEDGE_ADVERBS - {"likely"} | BOOSTERS | word_set("also still simply therefore thus")
 _LINKING_VERBS = word_set("seem look feel sound taste smell get become run")
+_ADVERBS_UNDER_HEDGE = word_set(
+    "really just still already only actually simply usually sometimes generally normally finally mostly"
+)
+_FUTURE = word_set("tomorrow tonight someday")
+_PERIODS = word_set("week month year time spring summer autumn winter")
 _LINKS_TO_CLAUSE = ("like", "as", "that")
 
 
@@ -36,6 +43,7 @@ def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
     if form in BE:
         drop_downtoner(draft, index + 1)
     already_to_yet(draft, index + 1)
+    too_to_either(draft, index)
     is_advice = form in ("'d", "had", "would") and adverb in ("better", "rather")
     outranks = adverb in _ADVERBS_OVER_NOT or (adverb == "just" and form in BE) or is_advice
     if outranks and draft.form(index + 2)[:1].isalpha():
@@ -59,6 +67,7 @@ def negate_with_do(draft: Draft, index: int, do: str) -> None:
     if base_of(draft.form(index), DO_FORMS[do]) in _LINKING_VERBS:
         drop_downtoner(draft, index + 1)
     already_to_yet(draft, index - 1)
+    too_to_either(draft, index)
     start = _left_of_manner_adverbs(draft, index)
     start -= draft.form(start - 1) in ("all", "both") and draft.form(start - 2) in (*SUBJECTS, "these")
     draft.insert_before(start, _negated(draft, do))
@@ -69,7 +78,7 @@ def add_adverb(draft: Draft, index: int, adverb: str) -> None:
     if (draft.form(index - 2), draft.form(index - 1)) == ("no", "longer"):
         index -= 2
     index = _left_of_manner_adverbs(draft, index)
-    while draft.form(index - 1) in ("really", "just", "still", "already", "only", "actually", "simply"):
+    while draft.form(index - 1) in _ADVERBS_UNDER_HEDGE:
         index = _left_of_manner_adverbs(draft, index - 1)
     draft.insert_before(index, adverb)
 
@@ -138,6 +147,9 @@ def drop_modal(draft: Draft, index: int, tense: str) -> None:
         raise CannotEdit
     if draft.form(index + 1) == "well":
         draft.delete(index + 1)
+    if not tense.startswith("past") and _is_future(draft.forms[index:]):
+        _write_auxiliary(draft, index, "will")
+        return
     subject = _subject(draft, index)
     if tense.startswith("past"):
         if base != "have" or not _is_perfect(draft, verb):
@@ -194,6 +206,8 @@ def drop_frame(draft: Draft, index: int, link: str) -> None:
     first = index
     while _is_inside_frame(draft.form(first - 1)):
         first -= 1
+    if {"can", "ca", "could"} & set(draft.forms[first:index]):
+        raise CannotEdit  # "I can't believe" is surprise, not doubt
     if draft.form(first - 1) in SUBJECTS:
         first -= 1
     elif draft.form(first - 1)[:1].isalnum() and draft.form(first - 1) not in ("and", "but", "so"):
@@ -216,6 +230,10 @@ def reinflect(draft: Draft, index: int, change: str) -> None:
         draft.replace(index, "were" if form == "was" else finite(base_of(form, "s") or form, "present"))
     else:
         draft.replace(index, finite(form, change))
+
+
+def _is_future(forms: list[str]) -> bool:
+    return any(form in _FUTURE or (before == "next" and form in _PERIODS) for before, form in pairwise(forms))
 
 
 def _is_inside_frame(form: str) -> bool:
