@@ -23,13 +23,12 @@ class Anchor(Objective):
         (start,), batch = self._start, forward.batch
         with torch.no_grad():
             before = start.infer(batch)
-        sums = {
-            "content": _distances(forward, before, CONTENT).sum(),
-            "factors": sum(
-                (_distances(forward, before, name) * _undisputed(forward, start, before, name)).sum()
-                for name in start.heads
-            ),
-        }
+        undisputed = torch.stack([_undisputed(forward, start, before, name) for name in start.heads], dim=1)
+        moved = torch.stack([_distances(forward, before, name) for name in start.heads], dim=1)
+        sums = {"content": _distances(forward, before, CONTENT).sum(), "factors": (moved * undisputed).sum()}
+        if batch.pieces:
+            row_of_word = batch.pieces.sentence.flatten()[batch.pieces.words]
+            sums["cues"] = (_cue_divergences(forward.inference, before) * undisputed[row_of_word]).sum()
         if isinstance(start.decoder, EditDecoder):
             sums["edits"] = _edit_divergence(forward, start, before)
         return {f"anchor/{name}": Term(batch.per_row(value), self.weight) for name, value in sums.items()}
@@ -44,6 +43,12 @@ def _distances(forward: Forward, before: Inference, latent: str) -> Tensor:
 def _undisputed(forward: Forward, start: Vae, before: Inference, factor: str) -> Tensor:
     labels = forward.batch.labels[factor][forward.batch.own]
     return (labels == MISSING) | (labels == start.heads[factor](before.z[factor]).argmax(1))
+
+
+def _cue_divergences(now: Inference, before: Inference) -> Tensor:
+    logits, old = now.encoded.cue_logits, before.encoded.cue_logits
+    assert logits is not None and old is not None
+    return old.sigmoid() * (old - logits) + functional.softplus(logits) - functional.softplus(old)
 
 
 def _edit_logits(vae: Vae, inference: Inference) -> tuple[Tensor, Tensor]:

@@ -1,0 +1,87 @@
+"""Runs the fine-tuning tutorial, and prints the shipped model's figures beside the tuned one's.
+
+python -m benchmarks.finetune --data corpus --out tuning --cases ../shared/cases
+"""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import mightnot
+from benchmarks.shipped import detection, rewriting
+from benchmarks.shipped.bench import Bench, Figure
+from mightnot.corpus.store import load_corpus
+from mightnot.metrics import macro_scores
+from mightnot.schema.rows import Row
+
+LOGS = Path(__file__).parents[1] / "docs/tutorials/maintenance"
+COMMANDS = (
+    ("prepare", LOGS / "labelled.csv", "--unlabelled", LOGS / "more.txt", "--out", "corpus"),
+    ("train", "finetune", "--data", "corpus", "--out", "run"),
+    ("export", "run", "--out", "tuned"),
+)
+SECTIONS = (detection.detection, rewriting.cases, rewriting.pairs, rewriting.flips)
+
+
+def run_tutorial(folder: Path) -> str:
+    def cpu_seconds() -> float:
+        return os.times().children_user + os.times().children_system
+
+    folder.mkdir(parents=True, exist_ok=True)
+    clock, cpu = time.monotonic(), cpu_seconds()
+    for command in COMMANDS:
+        arguments = [sys.executable, "-m", "mightnot", *command, "--overwrite"]
+        subprocess.run(arguments, cwd=folder, stdout=sys.stderr, check=True)
+    return f"prepare, train and export took {time.monotonic() - clock:.0f} s ({cpu_seconds() - cpu:.0f} s of CPU)"
+
+
+def held_out_rows() -> list[Row]:
+    with (LOGS / "held-out.csv").open(encoding="utf-8", newline="") as stream:
+        return [
+            Row(str(at), record.pop("text"), {field: cell == "yes" for field, cell in record.items()}, "logs", True)
+            for at, record in enumerate(csv.DictReader(stream))
+        ]
+
+
+def log_scores(model: mightnot.Model, rows: Sequence[Row]) -> Iterator[Figure]:
+    analyses = model.analyze(row.text for row in rows)
+    for factor in model.factors:
+        scores = macro_scores(factor.indices(rows), [factor.index_of(one.labels[factor.field]) for one in analyses])
+        yield Figure(f"Macro F1, {len(rows)} log lines, {factor.name}", scores.f1)
+
+
+def compared(before: Figure, after: Figure) -> str:
+    if isinstance(before.value, str) or isinstance(after.value, str):
+        return f"| {after.measure} | {before.value} | {after.value} | |"
+    return f"| {after.measure} | {before.value:.3f} | {after.value:.3f} | {100 * (after.value - before.value):+.1f} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the corpus folder of sfu-amazon")
+    parser.add_argument("--out", type=Path, required=True, help="a folder for the tutorial's corpus and models")
+    parser.add_argument("--split", default="test", choices=["dev", "test"], help="dev reads no held-out row")
+    parser.add_argument("--cases", type=Path, help="a folder with analyze.tsv and rewrite.tsv")
+    parser.set_defaults(negate_python=None, sample=None)
+    options = parser.parse_args()
+    corpus = load_corpus(options.data)
+    print(run_tutorial(options.out), end="\n\n", flush=True)
+    rows = held_out_rows() if options.split == "test" else load_corpus(options.out / "corpus").splits["dev"]
+
+    def figures(model: mightnot.Model) -> Iterator[Figure]:
+        yield from log_scores(model, rows)
+        for section in SECTIONS:
+            yield from section(Bench(model, corpus, options))
+
+    print("| Measure | Shipped | Tuned | Change, in points |\n|---|---|---|---|")
+    for pair in zip(figures(mightnot.load()), figures(mightnot.load(options.out / "tuned")), strict=True):
+        print(compared(*pair), flush=True)
+
+
+if __name__ == "__main__":
+    main()
