@@ -94,3 +94,8 @@ def test_the_shipped_model_learns_a_cue_from_labels_of_one_factor(tmp_path, monk
     assert not mightnot.load().analyze(texts[0]).negated
     assert [(one.negated, one.uncertain) for one in tuned.analyze(texts)] == [(1, 0), (0, 0), (0, 1)]
     assert tuned.rewrite("The lid doesn't close.", negated=False).rewrite == "The lid closes."
+
+
+def test_half_of_a_batch_is_rehearsal(learner):
+    batch = learner.batch([Row("1", "Nil leaks.", {"negated": True}, "", True)] * 3, step=0)
+    assert batch.labels["negation"].ge(0).tolist() == [True] * 3 + [False] * 3

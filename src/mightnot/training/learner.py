@@ -26,6 +26,7 @@ from mightnot.storage.folder import open_folder
 from mightnot.storage.weights import read_weights
 from mightnot.training.flipping import Flipper
 from mightnot.training.reference import ReferenceEncoder
+from mightnot.training.rehearsal import Rehearsal
 from mightnot.training.team import ALONE, Team
 from mightnot.training.whitening import WhitenedMomentum
 
@@ -57,6 +58,8 @@ class Learner:
         torch.manual_seed(recipe.seed)
         self.recipe, self.team = recipe, team
         self.flipper = Flipper(recipe) if recipe.training.flipped_share else None
+        rehearses = recipe.objectives.anchor.weight and recipe.decoder.kind == "edit"
+        self.rehearsal = Rehearsal(recipe.seed) if rehearses else None
         self.featurizer = Featurizer(recipe, assets, device)
         precision = recipe.training.precision
         mixed = has_fast_bfloat16(device) if precision == "auto" else precision == "bfloat16"
@@ -128,6 +131,7 @@ class Learner:
         """Noise depends on the step alone, so a checkpoint needs no generator state."""
         rng = np.random.default_rng([self.recipe.seed, step])
         rows = self.flipper.with_flips(rows, rng) if self.flipper else rows
+        rows = [*rows, *self.rehearsal.rows(len(rows), rng)] if self.rehearsal else rows
         return self.featurizer.of_rows(rows, rng, self.team.share)
 
     def step(self, batch: Batch, step: int, progress: float) -> dict[str, Tensor]:
