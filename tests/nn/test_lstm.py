@@ -28,7 +28,9 @@ def test_the_packed_loss_equals_one_sentence_and_one_step_at_a_time(monkeypatch,
     config = LstmConfig(embedding_size=6, hidden_size=5, teacher_forcing=teacher_forcing, feed_latents=feed_latents)
     decoder, z = lstm.LstmDecoder(config, words=8, latent_size=3), torch.randn(4, 3)
     expected = stepwise_loss(decoder, z, lambda token, logits: token if teacher_forcing else int(logits.argmax()))
-    torch.testing.assert_close(decoder.loss(pack_tokens(SENTENCES, torch.device("cpu")), z), expected)
+    loss = decoder.loss(pack_tokens(SENTENCES, torch.device("cpu")), z)
+    torch.testing.assert_close(loss, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(one, list(decoder.parameters())) for one in (loss, expected)))
 
 
 def test_a_hidden_word_reaches_the_decoder_as_the_unknown_token():

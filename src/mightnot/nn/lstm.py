@@ -1,9 +1,12 @@
 """The paper's BiLSTM encoder and LSTM decoder."""
 
+from collections.abc import Callable
 from itertools import accumulate, pairwise
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from mightnot.nn.batch import Batch, PackedTokens
 from mightnot.nn.latents import Encoded
@@ -13,6 +16,16 @@ from mightnot.nn.search import draw
 from mightnot.nn.word_loss import WordLoss
 from mightnot.schema.recipe import BiLstmConfig, LstmConfig
 from mightnot.text.vocabulary import UNKNOWN
+
+
+class _DenseGradient(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, table: Tensor) -> Tensor:
+        return table.view_as(table)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:  # type: ignore[override]
+        return gradient.to_dense()
 
 
 class WordEmbedding(nn.Embedding):
@@ -25,6 +38,11 @@ class WordEmbedding(nn.Embedding):
 
     def forward(self, ids: Tensor) -> Tensor:
         return super().forward(ids) * self.scale
+
+    def for_many_calls(self) -> Callable[[Tensor], Tensor]:
+        """A lookup whose calls share one table of gradients, where each would else fill and add its own."""
+        table = _DenseGradient.apply(self.weight)
+        return lambda ids: functional.embedding(ids, table, sparse=True) * self.scale
 
 
 def _lstm(input_size: int, config: BiLstmConfig | LstmConfig, bidirectional: bool) -> nn.LSTM:
@@ -71,13 +89,12 @@ class LstmDecoder(nn.Module):
         states = self.initial(z).tanh().view(len(z), 2, self.config.layers, -1).permute(1, 2, 0, 3)
         return states[0].contiguous(), states[1].contiguous()
 
-    def _inputs(self, ids: Tensor, z: Tensor) -> Tensor:
-        embedded = self.embedding(ids)
+    def _inputs(self, embedded: Tensor, z: Tensor) -> Tensor:
         return torch.cat([embedded, z], dim=1) if self.config.feed_latents else embedded
 
     def step(self, ids: Tensor, z: Tensor, state: State) -> tuple[Tensor, State]:
         """The next token's logits."""
-        hidden, state = run_lstm(self.lstm, self._inputs(ids, z), torch.tensor([len(ids)]), state)
+        hidden, state = run_lstm(self.lstm, self._inputs(self.embedding(ids), z), torch.tensor([len(ids)]), state)
         return linear(self.norm(hidden), self.output.weight, self.output.bias), state
 
     def loss(self, tokens: PackedTokens, z: Tensor) -> Tensor:
@@ -87,12 +104,14 @@ class LstmDecoder(nn.Module):
         offsets = [0, *accumulate(sizes)]
         hidden, cell = self.start(z)
         loss, sampled = WordLoss(self.output, tokens.ids), tokens.previous[: sizes[0]]
-        for first, stop in pairwise(self._stretches(len(sizes))):
+        stretches = self._stretches(len(sizes))
+        embed = self.embedding.for_many_calls() if len(stretches) > 2 and z.is_cpu else self.embedding
+        for first, stop in pairwise(stretches):
             span, rows = slice(offsets[first], offsets[stop]), sizes[first]
             previous = torch.cat([sampled, tokens.previous[span][rows:]])
             if tokens.hidden is not None:
                 previous = previous.masked_fill(tokens.hidden[span], UNKNOWN)
-            inputs = self._inputs(previous, z.index_select(0, tokens.rank[span]))
+            inputs = self._inputs(embed(previous), z.index_select(0, tokens.rank[span]))
             state = (hidden[:, :rows].contiguous(), cell[:, :rows].contiguous())
             states, (hidden, cell) = run_lstm(self.lstm, inputs, tokens.batch_sizes[first:stop], state)
             probabilities = loss.add(self.norm(states.float()))

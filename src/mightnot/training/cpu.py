@@ -1,7 +1,6 @@
 """Process-wide settings that make training on a CPU faster, held only while it lasts."""
 
 import ctypes
-import os
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +8,6 @@ from contextlib import contextmanager
 import torch
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
-KERNELS_KEPT = 2048
 
 
 def _keep_freed_memory(keep: bool) -> None:
@@ -18,13 +16,17 @@ def _keep_freed_memory(keep: bool) -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(M_MMAP_MAX, 0 if keep else 65536)
         libc.mallopt(M_TRIM_THRESHOLD, 2**31 - 1 if keep else 2**25)
-        libc.malloc_trim(0)
+    release_freed_memory()
+
+
+def release_freed_memory() -> None:
+    """Cached kernels pin parts of the heap, and the holes between them grow by a gigabyte in a thousand steps."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextmanager
 def tuned_cpu(threads: int | None) -> Iterator[None]:
-    # oneDNN compiles a kernel for each count of tokens, and its own limit holds too few. It reads this once.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(KERNELS_KEPT))
     before = torch.get_num_threads()
     torch.set_num_threads(threads or before)
     # The probabilities of rare words underflow, and arithmetic on denormals is many times slower.

@@ -20,6 +20,7 @@ from mightnot.schema.assets import Assets
 from mightnot.storage.folder import WEIGHTS, Head, Manifest, write_folder
 from mightnot.text.words import split_words
 from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
+from mightnot.training.cpu import release_freed_memory
 from mightnot.training.learner import Learner
 from mightnot.training.monitor import Monitor
 from mightnot.training.sampler import MixingSampler
@@ -127,6 +128,7 @@ class Run:
         self._latest = dict(zip(self._unlogged[0], means.tolist(), strict=True))
         self._unlogged.clear()
         monitor.scalars("train", self._latest)
+        release_freed_memory()
 
     def _evaluate(self, monitor: Monitor) -> None:
         state = self.state
