@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.shipped.bench import Bench, Figure
 from mightnot.corpus import scoring
-from mightnot.metrics import mig, probe
+from mightnot.metrics import mig, mutual_information, probe
 from mightnot.schema.factors import CONTENT
 
 RESAMPLES = 30
@@ -27,6 +27,9 @@ def information_gap(bench: Bench) -> Iterator[Figure]:
             f"{latent}'s share of the entropy": np.mean([gap.information[latent] / gap.entropy for gap in gaps])
             for latent in (factor.name, CONTENT)
         }
+        # The estimator finds some information in each of content's dimensions even where there is none.
+        noise = [mutual_information(posterior.sample(rng)[CONTENT], rng.permutation(labels)).sum() for _ in range(10)]
+        shares["content's with shuffled labels"] = np.mean(noise) / gaps[0].entropy
         yield Figure(f"MIG, `paper` protocol, {factor.name}", np.mean([gap.signed for gap in gaps]), shares)
 
 

@@ -38,6 +38,16 @@ def _family(tag: str) -> str:
     return tag.removesuffix(" a") if operation == "BEFORE" else operation
 
 
+def _without_harmless_doubt(options: list[tuple[float, str]], form: str) -> list[tuple[float, str]]:
+    """Doubt between two good wordings is no reason to refuse."""
+    if all(tag == KEEP or is_follower(tag, form) for _, tag in options):
+        return [(p / max(options)[0], tag) for p, tag in options]
+    # "has windows" and "has some windows"
+    if form == "no" and (alike := [option for option in options if option[1] in ("DELETE", "SWAP")]):
+        return [option for option in options if option not in alike] + [(sum(p for p, _ in alike), max(alike)[1])]
+    return options
+
+
 class TagSearch:
     def __init__(self, assets: Assets, min_confidence: float) -> None:
         self.tags, self.refusals = assets.tags, assets.refusals
@@ -84,10 +94,7 @@ class TagSearch:
             if allowed:
                 options.setdefault(index, [(float(probabilities[index, 0]), KEEP)])
                 options[index] += [(p * scale, tag) for p, tag in allowed]
-        for index, weighed in options.items():
-            if all(tag == KEEP or is_follower(tag, forms[index]) for _, tag in weighed):
-                # Either choice leaves the edit itself as it is, so doubt here is no reason to refuse.
-                options[index] = [(p / max(weighed)[0], tag) for p, tag in weighed]
+        options = {index: _without_harmless_doubt(weighed, forms[index]) for index, weighed in options.items()}
         # Beyond a few words in doubt, the surest take their best tag, which bounds the search.
         by_doubt = sorted(options, key=lambda index: max(options[index]))
         choices = [

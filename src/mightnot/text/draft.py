@@ -135,7 +135,11 @@ class Draft:
         for left, right in itertools.pairwise(kept):
             head, space, article = pieces[left].rpartition(" ")
             touched = any(pieces[i] != self.words[i].text for i in range(left, right + 1))
-            if touched and article.lower() in ("a", "an"):
+            # The "A" of "vitamin A" is a name.
+            is_letter = article == "A" and not (
+                self._opens_sentence(left) or self._is_shouted(left) or self._is_title()
+            )
+            if touched and article.lower() in ("a", "an") and not is_letter:
                 ending = "n" if _VOWEL_SOUND.match(pieces[right].lower()) else ""
                 pieces[left] = head + space + article[0] + (ending.upper() if self._is_shouted(left) else ending)
 

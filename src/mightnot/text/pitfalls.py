@@ -11,7 +11,7 @@ from mightnot.text.words import Word, model_form, split_words
 _SPELLED_OUT = STEMS | {"n't": "not"}
 _AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|can|will)"
 _NEGATOR = r"(?:\b(?:not|no|never|nothing|nobody|none|without|hardly|barely|rarely|if)\b|\?)"
-_BEFORE_PARTICIPLE = word_set("not n't all both since long so far")
+_BEFORE_PARTICIPLE = word_set("not n't all both since long so far earlier further later")
 _INTRANSITIVE_PASTS = word_set("arrived came went lasted died happened fell")
 _MOMENTARY = "(?:arrived?|came|comes?|start(?:s|ed)?|realized?|noticed?|f(?:ou|i)nd out|beg[ai]n|discover(?:ed)?)"
 _TAG_QUESTION = re.compile(rf", {_AUXILIARY}(?: not)? (?:i|you|he|she|it|we|they|there) \?")
@@ -23,6 +23,7 @@ _IDIOMS = re.compile(
     | no\ (?:thanks|thank\ you|such\ luck|matter|brainer|wonder|less|pun|biggie|big\ deal)
     | than\ (?:nothing|never) | next\ to\ nothing
     | nothing\ (?:but|short) | (?:out|middle)\ of\ nowhere | (?:second\ to|bar)\ none | none\ other | like\ no\ other
+    | need\ not | not\ (?:stress|emphasi[sz]e)(?=.*\ enough) | not(?=\ \w+\ ,\ just\ )
     | never\ mind | without\ (?:question|fail|saying(?=\ \W)) | no\ (?:question|kidding|offense|joke)(?=\ \W)
     | not\ (?:help\ but|care\ less) | ^not\ a\ single | is\ not\ to\ say
     | (?:may|might)\ or\ (?:may|might)\ not | not\ that(?=\ (?:i|it|there)\b)
@@ -39,6 +40,8 @@ _CLASHES = [
         rf"\b(?:they|we|you|these) (?:all|both|each) {_AUXILIARY} not\b",
         rf"\bnot\b.* and so {_AUXILIARY}\b",
         r"\bnot (?:by far|relatively|somewhat|rather|fairly|kind of|kinda|sort of|a tad|almost)\b",
+        r"\bnot\b.* at best\b|^not most\b|^the (?:more|less|\w+er) .+ , the .*\b(?:not|probably)\b",
+        r"^do not let me (?:\w+ )?(?:start|begin|say|tell|explain)\b",
         rf"\bfinally {_AUXILIARY} not\b",
         r"^(?:\W |and |but |so )?here (?:is|are|'s|does|do) not\b",
         # Words that only a negative sentence allows.
@@ -53,10 +56,10 @@ _CLASHES = [
         r"(?:\bwill|'ll) (?:\w+ )?have (?:\w+(?:ed|en|ght)|had|made|done|gone)\b",
         r"\b(?:wish|wished)\b.* will\b|^one will\b|\bwill (?:rather|like to|as well)\b",
         # A hedge beside a word of certainty, or on a wish.
-        r"\b(?:without a doubt|no doubt|of course|for sure)\b.* (?:probably|i think)\b",
+        r"\b(?:without a doubt|no doubt|of course|for sure|obviously)\b.* (?:probably|i think)\b",
         r"\bprobably\b.*\b(?:for sure|without a doubt)\b",
         r"\b(?:probably|i think i|might) (?:wish|hope|guess|swear|promise)\b",
-        r"\bprobably (?:\w+ )?(?:definitely|certainly|surely|obviously)\b|\bi think i think\b",
+        r"\b(?:probably|might) (?:\w+ ){0,2}(?:definitely|certainly|surely|obviously)\b|\bi think i think\b",
         # The "that" of a dropped frame, left behind.
         r"(?:^|\b(?:although|because|but) )that (?:the|a|i|it|this|they|we|he|she|there|nothing)\b",
         # An auxiliary taken for a main verb, or a doubled cue.
@@ -86,6 +89,12 @@ def suits_its_neighbours(tag: str, forms: Sequence[str], index: int) -> bool:
         return tag == "SWAP" or operation == "BEFORE" or (tag, following[0]) == ("DELETE", "longer")
     if tag == "DO_NOT:do" and index == 1:
         return forms[0] not in ("he", "she", "it", "this")
+    if tag == "SWAP" and forms[index] == "suggested":
+        return following[:1] == ["that"] and not {"i", "we", "you"} & set(following[1:2])  # else it is advice
+    if operation == "DROP_VERB" and forms[index] in ("seem", "appear"):
+        return not {"make", "makes", "made", "making"} & set(forms[max(index - 5, 0) : index])
+    if operation == "DROP_MODAL" and index == 0:
+        return following[:1] != ["be"]
     if tag == "REPLACE:while":
         return any(form.endswith("ing") for form in following[:2])
     if tag == "REPLACE:a" or (operation == "BEFORE" and argument.endswith(" a")):

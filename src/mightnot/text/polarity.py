@@ -8,6 +8,7 @@ _ASSERTIVE = word_set("some something someone somebody")
 _POLARITY_ITEMS = _ASSERTIVE | word_set("any anything anyone anybody anywhere much or pretty too even ever yet that")
 _OBJECTS = word_set("me you him her us them")
 _CLAUSE_BREAKS = word_set("and but so because that which who when if ;")
+_MINIMISERS = ("one bit", "in the least", "in the slightest")
 _DOWNTONERS = word_set("somewhat rather fairly relatively kinda sorta")
 _DOWNTONING_PAIRS = frozenset({"kind of", "sort of", "a little", "a bit", "a tad"})
 # Before these, the "too" of "not too" means "very".
@@ -29,8 +30,18 @@ def too_to_either(draft: Draft, verb: int) -> None:
     for index in range(verb + 1, len(draft.forms)):
         if draft.form(index) in _CLAUSE_BREAKS:
             return
-        if draft.form(index) == "too" and draft.form(index + 1) in ("", ".", "!"):
+        if end := _closing_phrase(draft, index, ("too", "as well")):
             draft.replace(index, "either")
+            draft.delete(*range(index + 1, end))
+
+
+def _closing_phrase(draft: Draft, index: int, phrases: tuple[str, ...]) -> int | None:
+    """The end of whichever phrase starts at `index` and closes the sentence."""
+    for words in map(str.split, phrases):
+        end = index + len(words)
+        if draft.forms[index:end] == words and draft.form(end) in ("", ".", "!"):
+            return end
+    return None
 
 
 def drop_downtoner(draft: Draft, index: int) -> None:
@@ -60,6 +71,15 @@ def drop_understatement(draft: Draft, after_not: int) -> None:
         draft.delete(after_not)
     if draft.form(after_not) == "exactly":
         draft.delete(after_not)
+    if draft.forms[after_not : after_not + 3] == ["the", "least", "bit"]:
+        draft.delete(*range(after_not, after_not + 3))
+    for index in range(after_not, len(draft.forms)):
+        if draft.form(index) in _CLAUSE_BREAKS:
+            break
+        if end := _closing_phrase(draft, index, _MINIMISERS):
+            draft.delete(*range(index, end))
+        if index > after_not and (draft.form(index), draft.form(index + 1)) == ("too", "well"):
+            draft.replace(index, "very")
     article, noun, following = (draft.form(after_not + offset) for offset in (1, 2, 3))
     if article == "a" and noun in ("thing", "word") and not following[:1].isalnum():
         draft.delete(after_not + 1)

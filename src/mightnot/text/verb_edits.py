@@ -66,9 +66,10 @@ def negate_with_do(draft: Draft, index: int, do: str) -> None:
     some_to_any(draft, last + 1)
     if base_of(draft.form(index), DO_FORMS[do]) in _LINKING_VERBS:
         drop_downtoner(draft, index + 1)
-    already_to_yet(draft, index - 1)
     too_to_either(draft, index)
     start = _left_of_manner_adverbs(draft, index)
+    if draft.form(index - 1) in ("finally", "already") and index > 1:
+        draft.delete(index - 1)
     start -= draft.form(start - 1) in ("all", "both") and draft.form(start - 2) in (*SUBJECTS, "these")
     draft.insert_before(start, _negated(draft, do))
 
@@ -94,6 +95,8 @@ def drop_not(draft: Draft, index: int, _: str) -> None:
         draft.replace(index, "and")  # "for work, not for play"
         return
     draft.delete(index)
+    if host in ("can", "ca", "could") and draft.form(index - 2) in ("just", "simply"):
+        draft.delete(index - 2)
     if host in STEMS:
         draft.replace(index - 1, STEMS[host])
     elif host == "but" and index > 1:
