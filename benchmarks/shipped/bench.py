@@ -3,9 +3,11 @@
 import json
 import subprocess
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import numpy as np
 
 from mightnot import Model
 from mightnot.corpus.store import Corpus
@@ -13,15 +15,17 @@ from mightnot.schema.rows import Row
 
 NEGATE_SCRIPT = Path(__file__).with_name("negate_lines.py")
 
+Value = float | np.floating | str
+
 
 @dataclass(frozen=True)
 class Figure:
     measure: str
-    value: float | str
-    others: dict[str, float | str] = field(default_factory=dict)
+    value: Value
+    others: Mapping[str, Value] = field(default_factory=dict)
 
     def row(self) -> str:
-        def shown(value: float | str) -> str:
+        def shown(value: Value) -> str:
             return value if isinstance(value, str) else f"{value:.3f}"
 
         beside = ", ".join(f"{name} {shown(value)}" for name, value in self.others.items())

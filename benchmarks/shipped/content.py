@@ -55,7 +55,9 @@ def similarity(bench: Bench) -> Iterator[Figure]:
     from mightnot.training.reference import ReferenceEncoder
 
     texts = [bench.rows[at].text for at in np.random.default_rng(0).permutation(len(bench.rows))[:SIMILARITY_ROWS]]
-    reference = ReferenceEncoder(bench.model.recipe.encoder.source, pick_device("cpu")).embed(texts).numpy()
+    encoder = bench.model.recipe.encoder
+    assert encoder.kind == "pretrained"
+    reference = ReferenceEncoder(encoder.source, pick_device("cpu")).embed(texts).numpy()
     theirs, ours = (vectors @ vectors.T for vectors in (reference, _unit(bench.model.encode(texts).content)))
     distinct = np.triu_indices(len(texts), k=1)
     yield Figure(

@@ -55,8 +55,8 @@ def _scores(bench: Bench, name: str, rows: Sequence[Row]) -> Iterator[Figure]:
             "weak labeller": [labeller.predict(row.text)[factor.field] for row in rows],
             "cue list": [not CUE_LIST[factor.field].isdisjoint(paper_tokens(row.text)) for row in rows],
         }
-        ours = macro_scores(labels, [analysis.labels[factor.field] for analysis in analyses]).f1
-        others = {rival: macro_scores(labels, predictions).f1 for rival, predictions in rivals.items()}
+        ours = macro_scores(labels, np.array([analysis.labels[factor.field] for analysis in analyses])).f1
+        others = {rival: macro_scores(labels, np.array(predictions)).f1 for rival, predictions in rivals.items()}
         yield Figure(f"Macro F1, {name}, {factor.name}", ours, others)
         probabilities = np.array([analysis.probabilities[factor.name] for analysis in analyses])
         yield Figure(f"Calibration error, {name}, {factor.name}", calibration_error(probabilities, labels))
