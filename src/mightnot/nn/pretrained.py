@@ -1,9 +1,11 @@
 """A pretrained BERT-style encoder."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from mightnot.nn.batch import Batch, PackedPieces
 from mightnot.nn.latents import Encoded
@@ -25,7 +27,9 @@ def run_transformer(transformer: Any, pieces: PackedPieces, mixed: bool = False)
     states = transformer.embeddings(
         input_ids=pieces.ids, position_ids=pieces.positions, token_type_ids=torch.zeros_like(pieces.ids)
     )
-    with torch.autocast(states.device.type, torch.bfloat16, enabled=mixed):
+    # On the CPU, the fused kernel's backward pass takes a third of a bfloat16 step.
+    attention = sdpa_kernel(SDPBackend.MATH) if mixed and states.is_cpu else nullcontext()
+    with torch.autocast(states.device.type, torch.bfloat16, enabled=mixed), attention:
         states = transformer.encoder(states, attention_mask=apart * FAR_BELOW).last_hidden_state
     return states.float().flatten(0, 1)
 
