@@ -110,6 +110,7 @@ def edit_settings(tiny_bert):
         "encoder.frozen_layers=0",
         "encoder.learning_rate=5e-3",
         "latents.content_size=8",
+        "objectives.invariance.erased=1",
         "decoder.hidden_size=32",
         "training.learning_rate=2e-2",
         "training.evaluations=2",

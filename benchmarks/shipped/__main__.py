@@ -34,6 +34,7 @@ def main() -> None:
     parser.add_argument("--negate-python", help="an interpreter that has negate 1.1.6 and en_core_web_md")
     parser.add_argument("--python", default=sys.executable, help="the interpreter whose mightnot is timed")
     parser.add_argument("--sample", type=Path, help="write 100 changed outputs a direction here, for a reader")
+    parser.add_argument("--sample-seed", type=int, default=1)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     options = parser.parse_args()
     bench = Bench(mightnot.load(options.model), load_corpus(options.data), options)

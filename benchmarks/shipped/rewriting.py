@@ -63,7 +63,7 @@ def flips(bench: Bench) -> Iterator[Figure]:
             success = _reached(judge, texts, [one.rewrite for one in rewrites], target)
             changed = [one for one in rewrites if one.status == "changed"]
             stays += list(other.predict([c.text for c in changed]) == other.predict([c.rewrite for c in changed]))
-            sample += _sample(changed, direction)
+            sample += _sample(changed, direction, bench.options.sample_seed)
             yield _left_alone(rewrites, direction)
             if judge is uncertainty and not target:
                 epistemic = np.array(list(map(_is_epistemic, texts)))
@@ -86,6 +86,6 @@ def _reached(judge: Judge, inputs: Sequence[str], outputs: Sequence[str], target
     return (judge.predict(outputs) == target) & (np.array(inputs) != np.array(outputs))
 
 
-def _sample(changed: list[Rewrite], direction: str) -> list[str]:
-    chosen = random.Random(0).sample(changed, min(SAMPLE_SIZE, len(changed)))
+def _sample(changed: list[Rewrite], direction: str, seed: int) -> list[str]:
+    chosen = random.Random(seed).sample(changed, min(SAMPLE_SIZE, len(changed)))
     return [json.dumps({"direction": direction, "text": one.text, "rewrite": one.rewrite}) + "\n" for one in chosen]

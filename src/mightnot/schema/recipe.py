@@ -119,6 +119,10 @@ class MinConfig(Weighted):
     clip_norm: Positive = 1.0
 
 
+class InvarianceConfig(Weighted):
+    erased: Annotated[int, Field(ge=0)] = 0
+
+
 class LengthConfig(Weighted):
     learning_rate: Positive = 5e-3
     hidden_size: Count = 64
@@ -138,7 +142,7 @@ class ObjectivesConfig(Section):
     length: LengthConfig = Field(default_factory=LengthConfig)
     cues: Weighted = Field(default_factory=Weighted)
     anchor: Weighted = Field(default_factory=Weighted)
-    invariance: Weighted = Field(default_factory=Weighted)
+    invariance: InvarianceConfig = Field(default_factory=InvarianceConfig)
     similarity: SimilarityConfig = Field(default_factory=SimilarityConfig)
 
 
@@ -204,6 +208,8 @@ class Recipe(Section):
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         encoder, decoder, objectives = self.encoder, self.decoder, self.objectives
+        if objectives.invariance.erased >= (self.latents.content_size if decoder.kind == "edit" else 1):
+            raise ValueError("objectives.invariance.erased needs the edit decoder, and must be below content_size")
         if objectives.anchor.weight and not self.training.start_from:
             raise ValueError("objectives.anchor needs a model in training.start_from")
         if encoder.kind == "bilstm":

@@ -21,6 +21,7 @@ from mightnot.storage.folder import WEIGHTS, Head, Manifest, write_folder
 from mightnot.text.words import split_words
 from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
 from mightnot.training.cpu import release_freed_memory
+from mightnot.training.erasure import erase_flips
 from mightnot.training.learner import Learner
 from mightnot.training.monitor import Monitor
 from mightnot.training.sampler import MixingSampler
@@ -156,6 +157,9 @@ class Run:
 
     def _finish(self) -> None:
         self.learner.vae.load_weights(self.best)
+        if self.learner.recipe.objectives.invariance.erased:
+            erase_flips(self.learner, self.corpus.splits["train"])
+            self.best = self.learner.vae.weights()
         rows = choose_dev_rows(self.corpus.splits["dev"], CALIBRATION_ROWS)
         self._publish(fit_temperatures(self.learner, rows) if "inf" in self.learner.objectives else {}, finished=True)
         (self.folder / CHECKPOINT).unlink()
