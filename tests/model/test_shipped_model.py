@@ -68,3 +68,9 @@ def test_pytorch_reads_the_same_weights(model):
 
 def test_it_fits_in_the_wheel():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 38e6
+
+
+def test_an_odd_hedge_comes_last(model):
+    result = model.rewrite("We use the oven daily.", uncertain=True, alternatives=2)
+    assert result.rewrite == "We might use the oven daily."
+    assert result.alternatives[-1] == "We probably use the oven daily."

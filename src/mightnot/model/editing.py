@@ -12,6 +12,7 @@ from mightnot.runtime.base import Floats
 from mightnot.schema.assets import Assets
 from mightnot.text.edits import REFUSALS
 from mightnot.text.pieces import MAX_WORDS
+from mightnot.text.pitfalls import reads_oddly
 from mightnot.text.words import model_form
 
 WORDS_PER_PASS = 4096
@@ -28,6 +29,7 @@ class _Attempt:
     statement: Statement
     proposals: list[Proposal] = field(default_factory=list)
     accepted: list[Statement] = field(default_factory=list)
+    last_resorts: list[Statement] = field(default_factory=list)
     reason: str | None = None
 
 
@@ -66,6 +68,8 @@ class Editor:
             self._propose(open_, name, variant)
             for _ in range(CHECKS_PER_WORDING):
                 self._check([attempt for attempt in open_ if attempt.proposals], name, keep_states)
+        for attempt in attempts:
+            attempt.accepted = (attempt.accepted + attempt.last_resorts)[:wanted]
         return attempts
 
     def _has(self, attempt: _Attempt, name: str, variant: int) -> bool:
@@ -107,8 +111,9 @@ class Editor:
                 attempt.reason = attempt.reason or f"the edit would change the {moved[0]} too"
             else:
                 attempt.proposals = []
-                if all(candidate.text != earlier.text for earlier in attempt.accepted):
-                    attempt.accepted.append(candidate)
+                if all(candidate.text != earlier.text for earlier in attempt.accepted + attempt.last_resorts):
+                    is_odd = not before.classes[name] and reads_oddly(before.words, candidate.words)
+                    (attempt.last_resorts if is_odd else attempt.accepted).append(candidate)
 
     def _moved(self, before: Statement, after: Statement, name: str) -> bool:
         return before.classes[name] != after.classes[name] and not self._same_cue(before, after, name)

@@ -27,6 +27,8 @@ class Draft:
         is_plain = len(words) <= _FORMAL_LENGTH and sum(len(form) > 9 for form in self.forms) < 2
         informal = is_plain or any(form in ("i", "you") or "'" in form for form in self.forms)
         self.contract = informal if contract is None else contract
+        # "No longer" and "nobody" negate with no auxiliary, so conjoined verbs must stay as they are.
+        self.keeps_verb_forms = False
         self._replaced: dict[int, str] = {}
         self._before: dict[int, str] = {}
         self._after: dict[int, str] = {}

@@ -8,8 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from mightnot.text import lexicon, verb_edits
 from mightnot.text.draft import CannotEdit, Draft
-from mightnot.text.inflection import base_of
+from mightnot.text.inflection import base_of, is_verb
 from mightnot.text.lexicon import AUXILIARIES, DO, MODALS, NOT, STEMS
+from mightnot.text.nouns import is_bare_count_phrase
+from mightnot.text.polarity import widen_witness
 from mightnot.text.words import Word, model_form
 
 KEEP = "KEEP"
@@ -34,6 +36,10 @@ _REPLACEABLE = {
     "while": lexicon.word_set("without"),
     "probably": lexicon.BOOSTERS,
 }
+_HAVE_FOR_BE = {"is": "has", "'s": "has", "was": "had", "were": "had", "been": "had"} | dict.fromkeys(
+    ("am", "'m", "are", "'re", "be"), "have"
+)
+_THINGS_DONE = lexicon.word_set("harm good damage wrong work justice favor favors")
 
 
 def apply_tags(
@@ -49,6 +55,7 @@ def apply_tags(
     if not edits:
         return text
     draft = Draft(text, words, contract)
+    edits |= _matching_list_items(draft, edits)
     try:
         for index, tag in edits.items():
             operation, _, argument = tag.partition(":")
@@ -130,12 +137,24 @@ def _agree(edits: Mapping[int, str]) -> bool:
     )
 
 
+def _matching_list_items(draft: Draft, edits: Mapping[int, str]) -> dict[int, str]:
+    """ "No dents, no rust" → "Some dents, some rust", where one item would get "some" and the next nothing."""
+    items = [index for index in edits if draft.form(index) == "no" and draft.form(index + 1) not in ("longer", "one")]
+    if all(edits[index] != "SWAP" for index in items):
+        return {}
+    return {index: "SWAP" for index in items if edits[index] == "DELETE" and draft.form(index - 1) in ("", ",")}
+
+
 def _phrase_end(draft: Draft, index: int) -> int:
     """The last word of the fixed phrase ("at all", "no longer") that starts at `index`."""
     return index + (f"{draft.form(index)} {draft.form(index + 1)}" in lexicon.PHRASES)
 
 
 def _delete(draft: Draft, index: int, _: str) -> None:
+    if draft.form(index) == "no":
+        widen_witness(draft, index)
+    if draft.form(index) in ("maybe", "perhaps"):
+        _drop_guessing(draft, index)
     last = _phrase_end(draft, index)
     if draft.form(index) == "any" and draft.form(last + 1)[:1].isalnum():
         last = index  # "any more money"
@@ -144,9 +163,36 @@ def _delete(draft: Draft, index: int, _: str) -> None:
     draft.delete(*range(index, last + 1))
 
 
+def _drop_guessing(draft: Draft, index: int) -> None:
+    """Take out what goes with a "maybe": its echo, any other one, and the question mark of a guess."""
+    for at, form in enumerate(draft.forms):
+        if form in ("maybe", "perhaps"):
+            draft.delete(at)
+            if (draft.form(at - 1), draft.form(at - 3)) == ("just", form):
+                draft.delete(at - 2, at - 1)
+    opener = draft.form(1 + (draft.form(1) == ","))
+    if index == 0 and draft.forms[-1] == "?" and draft.forms.count("?") == 1 and opener not in AUXILIARIES:
+        is_guess = not any(mark == "," and form in AUXILIARIES for mark, form in itertools.pairwise(draft.forms))
+        if is_guess:
+            draft.replace(len(draft.forms) - 1, ".")
+
+
 def _swap(draft: Draft, index: int, _: str) -> None:
-    phrase = f"{draft.form(index)} {draft.form(index + 1)}"
-    if phrase in lexicon.SWAPS:
+    form, following = draft.form(index), draft.form(index + 1)
+    phrase = f"{form} {following}"
+    host = draft.skip_adverbs(index - 1 - (draft.form(index - 1) in NOT), -1)
+    if form in MODALS:
+        if verb_edits.drop_modal_phrase(draft, index):
+            return
+        verb_edits.drop_well(draft, index)
+    elif form in ("no", "nothing", "none"):
+        widen_witness(draft, index)
+    if form == "without" and draft.form(host) in _HAVE_FOR_BE and "doubt" not in draft.forms[index : index + 3]:
+        draft.delete(host)
+        draft.replace(index, _HAVE_FOR_BE[draft.form(host)])
+    elif form == "no" and draft.form(index - 1) in DO and is_verb(following, "base") and following not in _THINGS_DONE:
+        verb_edits.drop_not(draft, index, "")  # a slip for "not"
+    elif phrase in lexicon.SWAPS:
         draft.delete(index + 1)
         draft.replace(index, lexicon.SWAPS[phrase])
     elif draft.form(index) in MODALS and draft.form(index + 1) == "n't":
@@ -159,7 +205,13 @@ def _swap(draft: Draft, index: int, _: str) -> None:
 def _insert_before(draft: Draft, index: int, new: str) -> None:
     if draft.form(index).startswith("'"):
         raise CannotEdit
+    if index == 0 and new in ("not", "probably", "perhaps") and is_bare_count_phrase(draft.forms):
+        new += " a"
     draft.insert_before(index, new)
+
+
+def _insert_after(draft: Draft, index: int, new: str) -> None:
+    draft.insert_after(index + (draft.form(index + 1) in ("thus", "therefore")), new)
 
 
 _OPERATIONS: dict[str, Callable[[Draft, int, str], None]] = {
@@ -177,5 +229,5 @@ _OPERATIONS: dict[str, Callable[[Draft, int, str], None]] = {
     "SWAP": _swap,
     "REPLACE": Draft.replace,
     "BEFORE": _insert_before,
-    "AFTER": Draft.insert_after,
+    "AFTER": _insert_after,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from mightnot.text.inflection import can_be_mass_noun, is_adjective, is_plural_noun, is_singular_noun
+from mightnot.text.inflection import can_be_mass_noun, is_adjective, is_plural_noun, is_singular_noun, is_verb
 from mightnot.text.lexicon import FUNCTION_WORDS, is_adverb, word_set
 
 _MASS_NOUNS = word_set(
@@ -24,7 +24,8 @@ _COUNT_NOUNS = word_set(
     point need effect difference change history chance question answer sign fit design size job buy
     character place man thing part color picture game end life mind unit item cable battery day copy
     option feature version instrument attachment solution addition edition collection warranty exception threat
-    surprise accident mistake expert"""
+    surprise accident mistake expert invention creation selection decision transaction investment improvement
+    disappointment"""
 )
 _DETERMINERS = word_set("the a an this that these those my your his her its our their some any no each every")
 _CLAUSE_OPENERS = word_set(". ! ? ; : but so because although though while when")
@@ -32,6 +33,7 @@ _PRONOUN_TAKES_S = dict.fromkeys(word_set("i you we they these those people"), F
     word_set("he she it this"), True
 )
 _AFTER_PHRASE = word_set("about into over under around than like whatsoever here yet anymore left needed required")
+_PREPOSITIONS = word_set("in on at for from with")
 LONGEST_PHRASE = 3
 
 
@@ -60,16 +62,52 @@ def opens_with_article(forms: Sequence[str]) -> bool | None:
     return True if phrase[-1] in _COUNT_NOUNS and all(map(is_adjective, phrase[:-1])) else None
 
 
+def is_bare_count_phrase(forms: Sequence[str]) -> bool:
+    """Whether `forms` opens with a whole remark like "Lovely kettle!", which has lost its "a"."""
+    phrase = list(takewhile(lambda form: form[0].isalnum(), forms))
+    if not 1 < len(phrase) <= LONGEST_PHRASE or not all(map(_is_content, phrase)):
+        return False
+    *qualities, noun = phrase
+    is_plain = all(is_adjective(word) and not word.endswith(("est", "worst")) for word in qualities)
+    return is_plain and is_singular_noun(noun, only=True) and is_counted(noun)
+
+
+def opens_noun_phrase(form: str) -> bool:
+    return form in _DETERMINERS or form[:1].isdigit() or is_plural_noun(form)
+
+
 def subject_takes_s(forms: Sequence[str]) -> bool | None:
-    """Whether the verb after `forms` takes -s, if its subject is a pronoun or one plain noun phrase."""
+    """Whether the verb after `forms` takes -s, if its subject is a pronoun or is made of plain noun phrases."""
     words = list(forms)
     while words and is_adverb(words[-1]):
         words.pop()
     if words and words[-1] in _PRONOUN_TAKES_S and not {"of", "and"} & set(words[-2:]):
         return _PRONOUN_TAKES_S[words[-1]]
-    phrase = list(takewhile(lambda form: form not in _CLAUSE_OPENERS, reversed(words)))
-    if phrase and phrase[-1] in _DETERMINERS:
-        phrase.pop()
-    if not 0 < len(phrase) <= 2 or not all(map(_is_content, phrase)) or phrase[-1].endswith("ing"):
+    if len(words) > 1 and words[-1] in ("that", "which", "who"):
+        # In "a box of pens that", either noun may be meant.
+        is_plain = not {"of", *_PREPOSITIONS} & set(words[-5:])
+        return False if is_plain and is_plural_noun(words[-2]) else None
+    clause: list[str] = []
+    for word in reversed(words):
+        if word in _CLAUSE_OPENERS or (word == "that" and clause and clause[0] in _DETERMINERS):
+            break
+        clause.insert(0, word)
+    link = next((at for at, word in enumerate(clause) if word == "and" or word in _PREPOSITIONS), None)
+    if link is None:
+        return _phrase_takes_s(clause)
+    first, second = _phrase_takes_s(clause[:link]), _phrase_takes_s(clause[link + 1 :])
+    nouns = [word for word in clause[:link] if word not in _DETERMINERS]
+    # "The lid cracks and the base may bend" has two clauses.
+    if first is None or second is None or any(is_verb(word, "s") or is_verb(word, "past") for word in nouns[1:]):
         return None
-    return False if is_plural_noun(phrase[0]) else True if is_singular_noun(phrase[0]) else None
+    if len(nouns) == link > 1:
+        return None  # "Add water and the mix may foam"
+    return first and clause[link] != "and"
+
+
+def _phrase_takes_s(phrase: list[str]) -> bool | None:
+    if phrase and phrase[0] in _DETERMINERS:
+        phrase = phrase[1:]
+    if not 0 < len(phrase) <= 2 or not all(map(_is_content, phrase)) or phrase[0].endswith("ing"):
+        return None
+    return False if is_plural_noun(phrase[-1]) else True if is_singular_noun(phrase[-1]) else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mightnot.text.inflection import is_verb
-from mightnot.text.lexicon import STEMS, is_adverb, word_set
+from mightnot.text.lexicon import NEGATORS, STEMS, SUBJECTS, is_adverb, word_set
 from mightnot.text.nouns import opens_with_article, subject_takes_s
 from mightnot.text.words import Word, model_form, split_words
 
@@ -28,6 +28,7 @@ _IDIOMS = re.compile(
     | not\ (?:help\ but|care\ less) | ^not\ a\ single | is\ not\ to\ say
     | (?:may|might)\ or\ (?:may|might)\ not | not\ that(?=\ (?:i|it|there)\b)
     | not\ wait\ (?:to|for|until|till) | go\ without\ saying | in\ no\ time | to\ no\ avail
+    | ^no(?=\ (?:,\ )?(?:really|seriously)\ ,) | (?:just|simply)\ (?:will|would)\ not\ do(?=\ \W|$)
     )\b""",
     re.VERBOSE,
 )
@@ -44,6 +45,7 @@ _CLASHES = [
         r"^do not let me (?:\w+ )?(?:start|begin|say|tell|explain)\b",
         rf"\bfinally {_AUXILIARY} not\b",
         r"^(?:\W |and |but |so )?here (?:is|are|'s|does|do) not\b",
+        r"^all (?:i|you|we|it|they) \w+ not\b|\bnot very much (?:all|every|the)\b",
         # Words that only a negative sentence allows.
         rf"^(?!.*{_NEGATOR}).*\b(?:at all|anymore|whatsoever|in the (?:least|slightest)|one bit|that much)(?: \W|$)",
         rf"^(?!.*{_NEGATOR}).*\bthe least bit\b",
@@ -60,6 +62,9 @@ _CLASHES = [
         r"\bprobably\b.*\b(?:for sure|without a doubt)\b",
         r"\b(?:probably|i think i|might) (?:wish|hope|guess|swear|promise)\b",
         r"\b(?:probably|might) (?:\w+ ){0,2}(?:definitely|certainly|surely|obviously)\b|\bi think i think\b",
+        r"\b(?:probably|perhaps|might be) (?:an? |the )?(?:definite|undeniable|undoubted)\b",
+        # Punctuation that a deletion stranded.
+        r"\b(?:that|the|of) ;|[,;] [,;]",
         # The "that" of a dropped frame, left behind.
         r"(?:^|\b(?:although|because|but) )that (?:the|a|i|it|this|they|we|he|she|there|nothing)\b",
         # An auxiliary taken for a main verb, or a doubled cue.
@@ -67,6 +72,19 @@ _CLASHES = [
         r"\bprobably\b.*\bprobably\b|\bnot not\b|\bfar probably\b|^so (?:not|probably) (?!a\b)",
     )
 ]
+# Good English, but odd: people know their own habits and feelings, and "of course" leaves no doubt.
+_ODD_HEDGES = re.compile(
+    r"""\b(?:
+      i\ think\ i\ (?:do\ not | (?:am|'m|was)\ so)
+    | (?:i|we)\ probably\ (?:\w+ly\ )?(?:use|own|keep|help|like|love|enjoy|hate|prefer|want|recommend|live)
+    | (?:i|we)\ (?:am|'m|are|'re)\ probably\ (?:\w+\ )?(?!going)\w+ing
+    | probably\ \w+ed\ (?:me|us) | (?:probably|might\ be)\ so\ \w+
+    | of\ course\b.*\ might | (?:probably|might)\ .*\bof\ course
+    )\b""",
+    re.VERBOSE,
+)
+_SCOPE_ENDS = word_set("but because if whether when while although unless ; : ( . either")
+_NOT_ALTERNATIVES = SUBJECTS | word_set("so two less more else not otherwise maybe")
 
 
 def _spelled_out(words: Sequence[Word]) -> str:
@@ -87,6 +105,10 @@ def suits_its_neighbours(tag: str, forms: Sequence[str], index: int) -> bool:
         return False
     if forms[index] == "no" and following[:1] in (["one"], ["where"], ["longer"]):
         return tag == "SWAP" or operation == "BEFORE" or (tag, following[0]) == ("DELETE", "longer")
+    if tag == "SWAP" and forms[index] == "or":
+        return _is_negated_choice(forms, index)
+    if tag == "SWAP" and forms[index] == "pretty":
+        return following[:1] != ["much"]
     if tag == "DO_NOT:do" and index == 1:
         return forms[0] not in ("he", "she", "it", "this")
     if tag == "SWAP" and forms[index] == "suggested":
@@ -103,7 +125,21 @@ def suits_its_neighbours(tag: str, forms: Sequence[str], index: int) -> bool:
         return not opens_with_article(following)
     if operation == "DROP_MODAL" and argument in ("s", "present"):
         return subject_takes_s(forms[:index]) in (None, argument == "s")
+    if operation == "DROP_MODAL" and "been" in following[:3] and "i" not in forms[:index]:
+        return subject_takes_s(forms[:index]) in (None, argument == "past")
     return True
+
+
+def _is_negated_choice(forms: Sequence[str], index: int) -> bool:
+    """Whether the "or" at `index` means "and not", and so becomes "and" when the negation goes."""
+    if _NOT_ALTERNATIVES.intersection(forms[index + 1 : index + 2]) or forms[index - 1].isdigit():
+        return False
+    for form in reversed(forms[:index]):
+        if form in NEGATORS or form in ("without", "negative", "denies", "denied", "deny", "unable", "absence"):
+            return True
+        if form in _SCOPE_ENDS:
+            return False
+    return False
 
 
 def _opens_perfect(forms: Sequence[str]) -> bool:
@@ -119,3 +155,8 @@ def reads_badly(words: Sequence[Word], edited: str) -> bool:
     if any(phrase not in after for phrase in _IDIOMS.findall(before) + _TAG_QUESTION.findall(before)):
         return True
     return any(clash.search(after) and not clash.search(before) for clash in _CLASHES)
+
+
+def reads_oddly(before: Sequence[Word], after: Sequence[Word]) -> bool:
+    """Whether the edit added a hedge that is worth using only if no other fits."""
+    return bool(_ODD_HEDGES.search(_spelled_out(after))) and not _ODD_HEDGES.search(_spelled_out(before))

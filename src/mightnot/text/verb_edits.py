@@ -12,6 +12,7 @@ from mightnot.text.lexicon import (
     DO,
     HEDGE_ADVERBS,
     MODALS,
+    NEGATORS,
     NOT,
     SENTENCE_ADVERBS,
     STEMS,
@@ -20,7 +21,18 @@ from mightnot.text.lexicon import (
     is_adverb,
     word_set,
 )
-from mightnot.text.polarity import already_to_yet, drop_downtoner, drop_understatement, some_to_any, too_to_either
+from mightnot.text.nouns import opens_noun_phrase
+from mightnot.text.polarity import (
+    already_to_yet,
+    drop_contrast,
+    drop_downtoner,
+    drop_so_far,
+    drop_understatement,
+    negate_without_not,
+    some_to_any,
+    suit_to_negation,
+    widen_witness,
+)
 
 DO_FORMS: dict[str, Form] = {"do": "base", "does": "s", "did": "past"}
 _ADVERBS_OVER_NOT = HEDGE_ADVERBS - {"likely"} | BOOSTERS | word_set("also still simply therefore thus")
@@ -31,9 +43,33 @@ _ADVERBS_UNDER_HEDGE = word_set(
 _FUTURE = word_set("tomorrow tonight someday")
 _PERIODS = word_set("week month year time spring summer autumn winter")
 _LINKS_TO_CLAUSE = ("like", "as", "that")
+_VERDICTS = word_set(
+    "recommend recommended again joy pleasure delight happy pleased satisfied glad worth great perfect excellent"
+)
 
 
 def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
+    if not negate_without_not(draft, index, still=index + 1 if draft.form(index + 1) == "still" else index - 1):
+        _add_not(draft, index)
+    _negate_verdict(draft, index)
+
+
+def _negate_verdict(draft: Draft, verb: int) -> None:
+    """Praise that is joined to the negated verb falls with it: "I don't like it and wouldn't recommend it"."""
+    for index in range(verb + 1, len(draft.forms)):
+        if draft.form(index) in ("but", "that", "which", "who", "because", "if", "when", ";"):
+            return
+        auxiliary = index + 1 + (draft.form(index + 1) in ("i", "we"))
+        if draft.form(index) == "and" and draft.form(auxiliary) in (BE | {"would", "will"}):
+            said = draft.forms[auxiliary + 1 : auxiliary + 5]
+            if _VERDICTS.intersection(said) and NEGATORS.isdisjoint(said) and "still" not in said:
+                _add_not(draft, auxiliary)
+                if said[0] == "highly":
+                    draft.delete(auxiliary + 1)
+            return
+
+
+def _add_not(draft: Draft, index: int) -> None:
     form = draft.form(index)
     adverb = draft.form(index + 1)
     if draft.form(index - 1) == "there":
@@ -43,7 +79,7 @@ def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
     if form in BE:
         drop_downtoner(draft, index + 1)
     already_to_yet(draft, index + 1)
-    too_to_either(draft, index)
+    suit_to_negation(draft, index)
     is_advice = form in ("'d", "had", "would") and adverb in ("better", "rather")
     outranks = adverb in _ADVERBS_OVER_NOT or (adverb == "just" and form in BE) or is_advice
     if outranks and draft.form(index + 2)[:1].isalpha():
@@ -61,12 +97,14 @@ def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
 
 
 def negate_with_do(draft: Draft, index: int, do: str) -> None:
+    _negate_verdict(draft, index)
+    if negate_without_not(draft, index, still=index - 1):
+        return
     _put_in_form(draft, index, DO_FORMS[do], "base")
     last = _inflect_twin(draft, index, DO_FORMS[do], "base")
     some_to_any(draft, last + 1)
-    if base_of(draft.form(index), DO_FORMS[do]) in _LINKING_VERBS:
-        drop_downtoner(draft, index + 1)
-    too_to_either(draft, index)
+    drop_downtoner(draft, index + 1, is_linked=base_of(draft.form(index), DO_FORMS[do]) in _LINKING_VERBS)
+    suit_to_negation(draft, index)
     start = _left_of_manner_adverbs(draft, index)
     if draft.form(index - 1) in ("finally", "already") and index > 1:
         draft.delete(index - 1)
@@ -91,6 +129,9 @@ def drop_not(draft: Draft, index: int, _: str) -> None:
     if host == "ai" or (host.startswith("'") and ends_clause and draft.form(index + 1) != '"'):
         raise CannotEdit
     drop_understatement(draft, index + 1)
+    drop_so_far(draft, index)
+    drop_contrast(draft, index)
+    widen_witness(draft, index)
     if host == "," and index > 3 and draft.form(index) == "not":
         draft.replace(index, "and")  # "for work, not for play"
         return
@@ -142,17 +183,21 @@ def add_perfect_modal(draft: Draft, index: int, modal: str) -> None:
 
 def drop_modal(draft: Draft, index: int, tense: str) -> None:
     """ "might cause" → "causes"; "may not be" → "is not"; "may have left" → "left"."""
+    if drop_modal_phrase(draft, index):
+        return
     negator = draft.skip_adverbs(index + 1)
     negated = draft.form(negator) in NOT
     verb = draft.skip_adverbs(negator + 1) if negated else negator
     base = draft.form(verb)
     if not base_of(base, "base"):
         raise CannotEdit
-    if draft.form(index + 1) == "well":
-        draft.delete(index + 1)
-    if not tense.startswith("past") and _is_future(draft.forms[index:]):
+    drop_well(draft, index)
+    is_resolve = draft.form(index) == "would" and (draft.form(index + 1) == "never" or "again" in draft.forms[index:])
+    if not tense.startswith("past") and (is_resolve or _is_future(draft.forms[index:])):
         _write_auxiliary(draft, index, "will")
         return
+    if index == 0 and negated and (draft.form(0), tense) == ("would", "present") and not draft.is_question:
+        draft.insert_before(0, "i")  # without a subject, "Do not recommend" is an order
     subject = _subject(draft, index)
     if tense.startswith("past"):
         if base != "have" or not _is_perfect(draft, verb):
@@ -174,8 +219,48 @@ def drop_modal(draft: Draft, index: int, tense: str) -> None:
             _inflect_twin(draft, verb, "base", "s")
 
 
+def drop_well(draft: Draft, modal: int) -> None:
+    """The "well" of "may very well" belongs to the modal."""
+    well = modal + 1 + (draft.form(modal + 1) in ("very", "just"))
+    if draft.form(well) == "well":
+        draft.delete(*range(modal + 1, well + 1))
+
+
+def drop_modal_phrase(draft: Draft, index: int) -> bool:
+    """ "as you might expect" → "as expected"; "for what must be hours" → "for hours"."""
+    if draft.form(index - 1) in ("you", "one") and draft.form(index + 1) == "expect":
+        if draft.form(index - 2) in ("as", "than") and not draft.form(index + 2)[:1].isalnum():
+            draft.delete(index - 1, index)
+            draft.replace(index + 1, "expected")
+        else:
+            draft.delete(index)
+            draft.replace(index + 1, "expects" if draft.form(index - 1) == "one" else "expect")
+        return True
+    return (draft.form(index), draft.form(index + 1)) == ("must", "be") and _drop_what(draft, index, index + 1)
+
+
+def _drop_what(draft: Draft, first: int, last: int) -> bool:
+    """Delete "what seems to be" where the noun phrase after it can take its place."""
+    is_object = draft.form(first - 1) == "what" and draft.form(first - 2).isalpha() and not draft.is_question
+    if not is_object or draft.form(first - 2) in ("and", "but", "so") or not opens_noun_phrase(draft.form(last + 1)):
+        return False
+    draft.delete(*range(first - 1, last + 1))
+    return True
+
+
 def drop_raising_verb(draft: Draft, index: int, tense: str) -> None:
     """ "seems to work" → "works"; "seems fine" → "is fine"; "doesn't seem to be" → "isn't"."""
+    is_aside = draft.form(index - 1) == "it" and draft.form(index - 2) in (",", "(", "-", "--")
+    if is_aside and not draft.form(index + 1)[:1].isalnum():
+        draft.delete(index - 1, index)
+        if draft.form(index - 2) == draft.form(index + 1) == ",":
+            draft.delete(index - 2, index + 1)
+        return
+    if draft.form(index - 2) in ("as", "than") and not draft.form(index + 1)[:1].isalnum():
+        raise CannotEdit  # "harder than it seems" compares the look with the fact
+    for link in (["to", "be"], ["like"]):
+        if draft.forms[index + 1 : index + 1 + len(link)] == link and _drop_what(draft, index, index + len(link)):
+            return
     to = draft.skip_adverbs(index + 1)
     if draft.form(to) == "to":
         verb = draft.skip_adverbs(to + 1)
@@ -227,6 +312,8 @@ def drop_frame(draft: Draft, index: int, link: str) -> None:
 def reinflect(draft: Draft, index: int, change: str) -> None:
     """Make a conjoined verb agree with the edited one."""
     form = draft.form(index)
+    if draft.keeps_verb_forms:
+        return
     if change == "base":
         _put_in_form(draft, index, "s" if base_of(form, "s") else "past", "base")
     elif change == "plural":
