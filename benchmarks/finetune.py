@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="a folder for the tutorial's corpus and models")
     parser.add_argument("--split", default="test", choices=["dev", "test"], help="dev reads no held-out row")
     parser.add_argument("--cases", type=Path, help="a folder with analyze.tsv and rewrite.tsv")
-    parser.set_defaults(negate_python=None, sample=None)
+    parser.set_defaults(negate_python=None, sample=None, sample_seed=0)
     options = parser.parse_args()
     corpus = load_corpus(options.data)
     print(run_tutorial(options.out), end="\n\n", flush=True)

@@ -128,7 +128,7 @@ def test_train_evaluate_report(cli, toy_corpus, tmp_path):
     printed = cli("evaluate", run, "--data", toy_corpus, "--out", results, "--quick", "--protocol", "paper")
     figures = json.loads((results / "results.json").read_text())
     (line,) = (line for line in printed.out.splitlines() if "negation: MIG" in line)
-    assert line.split()[-1] == f"{figures['paper']['mig']['negation']['signed']:.3f}"
+    assert line.split()[-1].rstrip("†") == f"{figures['paper']['mig']['negation']['signed']:.3f}"
     assert (results / "report.html").is_file()
     cli("report", results, "--out", tmp_path / "all.html")
     assert "smoke" in (tmp_path / "all.html").read_text(encoding="utf-8")
