@@ -44,7 +44,7 @@ def test_a_hidden_word_reaches_the_decoder_as_the_unknown_token():
 @pytest.mark.parametrize(("mixed", "error"), [(False, 1e-4), (True, 0.05)])
 def test_the_fused_gradients_equal_autograds_at_a_size_that_takes_the_fast_products(mixed, error):
     torch.manual_seed(0)
-    decoder = lstm.LstmDecoder(LstmConfig(embedding_size=128, hidden_size=128), 300, 3)
+    decoder = lstm.LstmDecoder(LstmConfig(embedding_size=128, hidden_size=128), 3000, 3)
     z = torch.randn(4, 3)
     expected = 0.0
     for ids, latent in zip(SENTENCES, z[:, None], strict=True):

@@ -46,6 +46,9 @@ def add_product(total: Tensor, left: Tensor, right: Tensor) -> None:
 
 
 def weight_gradient(d_outputs: Tensor, inputs: Tensor) -> Tensor:
+    if _suits_onednn(inputs, d_outputs) and d_outputs.shape[1] > 8 * inputs.shape[1]:
+        # oneDNN copies a transposed left side, and the output layer's is the largest tensor of a step.
+        return product(inputs.T, d_outputs).T
     return product(d_outputs.T, inputs)
 
 

@@ -7,6 +7,8 @@ from torch import Tensor, nn
 
 from mightnot.nn.matmul import compute_type, product, weight_gradient
 
+ROWS_AT_A_TIME = 256
+
 
 class _CrossEntropy(torch.autograd.Function):
     """Joins work that is already done to the graph. `errors` is the loss's gradient at the logits."""
@@ -33,7 +35,9 @@ class WordLoss:
         self._type = compute_type(output.weight)
         self._weight, self._bias = output.weight.to(self._type), output.bias.to(self._type)
         self._targets = (torch.arange(len(targets), device=targets.device), targets)
-        self._probabilities = self._weight.new_empty(len(targets), len(self._weight))
+        # Few distinct sizes, so that the next step's buffer fits the hole that this one leaves.
+        room = -(-len(targets) // ROWS_AT_A_TIME) * ROWS_AT_A_TIME
+        self._probabilities = self._weight.new_empty(room, len(self._weight))[: len(targets)]
         self._states: list[Tensor] = []
         self._done = 0
 
