@@ -8,12 +8,7 @@ from hypothesis import strategies as st
 from mightnot.text.edits import KEEP, apply_tags, tag_fits
 from mightnot.text.inflection import base_of, inflect
 from mightnot.text.words import split_words
-
-
-def edited(text, tags):
-    words = split_words(text)
-    spelled = [word.text for word in words]
-    return apply_tags(text, words, {spelled.index(word): tag for word, tag in tags.items()})
+from tests.text.tagging import edited
 
 
 @pytest.mark.parametrize(

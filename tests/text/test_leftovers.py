@@ -2,15 +2,9 @@
 
 import pytest
 
-from mightnot.text.edits import apply_tags
 from mightnot.text.pitfalls import reads_badly, reads_oddly, suits_its_neighbours
 from mightnot.text.words import split_words
-
-
-def edited(text, tags):
-    words = split_words(text)
-    spelled = [word.text for word in words]
-    return apply_tags(text, words, {spelled.index(word): tag for word, tag in tags.items()})
+from tests.text.tagging import edited
 
 
 @pytest.mark.parametrize(

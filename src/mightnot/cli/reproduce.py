@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from mightnot.cli.research import Out
+from mightnot.cli.research import Device, Examples, Out, Perplexity, Quick, Split
 from mightnot.errors import needs_extra
 
 
@@ -25,15 +25,15 @@ def reproduce(
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key of every recipe. May be repeated.")
     ] = None,
     data: Annotated[Path | None, Option(metavar="DIR", help="The corpus, if it is already prepared.")] = None,
-    split: Annotated[Literal["dev", "test"], Option(help="The split to score.")] = "test",
-    quick: Annotated[bool, Option("--quick", help="Small samples and no perplexity, for tuning.")] = False,
-    perplexity: Annotated[bool, Option(help="Measure perplexity, which needs GPT-2.")] = True,
-    examples: Annotated[bool, Option(help="Quote example texts of the corpus in the results.")] = True,
+    split: Split = "test",
+    quick: Quick = False,
+    perplexity: Perplexity = True,
+    examples: Examples = True,
     rescore: Annotated[bool, Option("--rescore", help="Replace results that were scored with other options.")] = False,
     jobs: Annotated[
         int | None, Option(min=1, metavar="N", help="Models at a time; by default one for each GPU or core.")
     ] = None,
-    device: Annotated[str | None, Option(metavar="NAME", help="cpu, cuda or mps; by default the best.")] = None,
+    device: Device = None,
 ) -> None:
     """Train and score the paper's five models. The same command resumes."""
     from mightnot.cli.display import print_table

@@ -10,6 +10,11 @@ from mightnot.errors import needs_extra
 
 Data = Annotated[Path, Option(metavar="DIR", help="A corpus folder, as prepare writes it.")]
 Out = Annotated[Path, Option(metavar="DIR", help="The folder to write.")]
+Split = Annotated[Literal["dev", "test"], Option(help="The split to score.")]
+Quick = Annotated[bool, Option("--quick", help="Small samples and no perplexity, for tuning.")]
+Perplexity = Annotated[bool, Option(help="Measure perplexity, which needs GPT-2.")]
+Examples = Annotated[bool, Option(help="Quote example texts of the corpus in the results.")]
+Device = Annotated[str | None, Option(metavar="NAME", help="cpu, cuda or mps; by default the best.")]
 
 
 def train(
@@ -22,7 +27,7 @@ def train(
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a recipe key. May be repeated.")
     ] = None,
-    device: Annotated[str | None, Option(metavar="NAME", help="cpu, cuda or mps; by default the best.")] = None,
+    device: Device = None,
     threads: Annotated[int | None, Option(min=1, metavar="N", help="CPU threads to use.")] = None,
     overwrite: shared.Overwrite = False,
 ) -> None:
@@ -51,12 +56,12 @@ def evaluate(
     model: Annotated[str, Argument(help="A model folder.")],
     data: Data,
     out: Out,
-    split: Annotated[Literal["dev", "test"], Option(help="The split to score.")] = "test",
+    split: Split = "test",
     protocol: Annotated[Literal["paper", "strict", "both"], Option(help="Which measures to take.")] = "both",
     seed: shared.Seed = 0,
-    quick: Annotated[bool, Option("--quick", help="Small samples and no perplexity, for tuning.")] = False,
-    perplexity: Annotated[bool, Option(help="Measure perplexity, which needs GPT-2.")] = True,
-    examples: Annotated[bool, Option(help="Quote example texts of the corpus in the results.")] = True,
+    quick: Quick = False,
+    perplexity: Perplexity = True,
+    examples: Examples = True,
 ) -> None:
     """Score a model, and write results.json and report.html."""
     from mightnot.cli.display import print_table

@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from mightnot.errors import UnsupportedError
 from mightnot.evaluation.tokens import UNKNOWN
+from mightnot.nn.matmul import has_fast_bfloat16
 from mightnot.runtime.base import length_sorted_batches
 
 GPT2 = "openai-community/gpt2"
@@ -54,7 +55,7 @@ class LanguageModel:
         if torch.cuda.is_available():
             return cls(network.cuda(), tokenizer)
         # Other kinds of model may bend their logits, and then centring them is not free.
-        return cls(network, tokenizer, bfloat16=config.model_type == "gpt2" and _has_fast_bfloat16())
+        return cls(network, tokenizer, bfloat16=config.model_type == "gpt2" and has_fast_bfloat16(torch.device("cpu")))
 
     def document_tallies(self, sentences: Sequence[list[str]]) -> np.ndarray:
         """`[windows, 2]`: summed surprisal and token count of the sentences joined as one document."""
@@ -96,12 +97,6 @@ class LanguageModel:
         parts = zip(logits.flatten(0, 1).split(_CACHED_ROWS), targets.flatten().split(_CACHED_ROWS), strict=True)
         surprisals = [cross_entropy(part.float(), ids, ignore_index=_PADDING, reduction="none") for part, ids in parts]
         return torch.cat(surprisals).view_as(targets).sum(dim=1).tolist()
-
-
-def _has_fast_bfloat16() -> bool:
-    """Emulated bfloat16 is slower than float32. Older PyTorch cannot say which this CPU has."""
-    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
 def _round_to_bfloat16(network: Any) -> None:

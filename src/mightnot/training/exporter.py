@@ -64,7 +64,7 @@ def _outputs(runtime: Runtime, features: int) -> list[np.ndarray]:
 
 
 def _encoder_graph(parameters: Parameters, recipe: Recipe, shape: dict[str, Any]) -> bytes:
-    """Mirrors `PretrainedEncoder` and `GaussianLatents`, for sentences of one length: there is no padding to mask."""
+    """Mirrors `PretrainedEncoder` and `Latents`, for sentences of one length: there is no padding to mask."""
     graph = GraphWriter(parameters)
     op, along_pieces = graph.op, graph.constant([1])
     states = _embeddings(graph, shape)

@@ -101,11 +101,11 @@ class Run:
                     self._log(monitor)
                 if evaluate:
                     state.evaluations = int(self.progress * self.config.evaluations)
-                if evaluate and team.leads:
-                    self._evaluate(monitor)
-                if save and team.leads:
-                    self._save()
+                    if team.leads:
+                        self._evaluate(monitor)
                 if save:
+                    if team.leads:
+                        self._save()
                     saved_at = state.seconds
                 if stop:
                     team.largest(0)  # wait for the checkpoint: torchrun ends all processes when one exits

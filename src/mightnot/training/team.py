@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, distributed, nn
 from torch.nn import functional
 
-from mightnot.nn.batch import Share
+from mightnot.nn.batch import WHOLE, Share
 
 Value = TypeVar("Value")
 
@@ -36,7 +36,7 @@ class _Gather(torch.autograd.Function):
 class Team:
     """The leader alone reads and writes the run's folder, so machines need not share a disk."""
 
-    share: Share = Share()  # noqa: RUF009
+    share: Share = WHOLE
 
     @property
     def leads(self) -> bool:
