@@ -8,9 +8,10 @@ import pytest
 from mightnot.corpus import download
 from mightnot.corpus.sieve import text_key
 from mightnot.corpus.store import load_corpus
+from mightnot.editing import teacher
 from mightnot.errors import InputError
 from mightnot.files import sha256_of
-from mightnot.labeling import augmented, mixed, pairs, written
+from mightnot.labeling import augmented, mixed, written
 from mightnot.labeling import prepare as preparing
 from mightnot.labeling.prepare import prepare, summary_tables
 from mightnot.schema.rows import Row
@@ -145,7 +146,7 @@ def test_mixed_trains_on_nothing_that_is_scored(tmp_path, monkeypatch):
         assert flipped_share > 0 or not is_train
         return [*rows, Row("flip", scored[-1].text, {}, "amazon", False)] if is_train else rows
 
-    monkeypatch.setattr(pairs, "add_pairs", add_pairs)
+    monkeypatch.setattr(teacher, "add_pairs", add_pairs)
     info = prepare("mixed", tmp_path / "mixed")
     splits = load_corpus(tmp_path / "mixed").splits
     train = splits["train"]

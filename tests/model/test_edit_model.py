@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mightnot
+from mightnot.editing.tag_search import TagSearch
 from mightnot.errors import UnsupportedError
 from mightnot.model.records import Rewrite
 from mightnot.model.rewriting import Outcome, _assemble
-from mightnot.model.tag_search import TagSearch
 from mightnot.schema.assets import Assets
 from mightnot.schema.rows import Cue
 from mightnot.text.words import split_words

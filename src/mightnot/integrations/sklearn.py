@@ -6,10 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from mightnot.arrays import Floats
 from mightnot.errors import InputError, needs_extra
 from mightnot.model import ModelSource, as_model
 from mightnot.model.records import column_names
-from mightnot.runtime.base import Floats
 
 with needs_extra("sklearn", "The scikit-learn transformer"):
     from sklearn.base import BaseEstimator, TransformerMixin

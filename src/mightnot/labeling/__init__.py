@@ -1,1 +1,1 @@
-"""Weak labels and edit pairs."""
+"""The weak labeller."""

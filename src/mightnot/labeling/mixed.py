@@ -35,11 +35,11 @@ def build_mixed(seed: int) -> Draft:
 
 def with_pairs(draft: Draft, seed: int, parse_cache: Path | None = None) -> Draft:
     """Fill the missing labels and add edits and flipped rows. This parses every row, so it is slow."""
-    from mightnot.labeling import pairs
+    from mightnot.editing import teacher
 
     shares = {"train": FLIPPED_SHARE, "dev": FLIPPED_SHARE, "test": 0}
     splits = {
-        split: pairs.add_pairs(rows, seed=seed, flipped_share=shares[split], parse_cache=parse_cache)
+        split: teacher.add_pairs(rows, seed=seed, flipped_share=shares[split], parse_cache=parse_cache)
         for split, rows in draft.splits.items()
     }
     # A flip can land on a held-out text.

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_args, overload
 
 import numpy as np
 
+from mightnot.arrays import Floats
 from mightnot.errors import InputError, UnsupportedError, needs_extra
 from mightnot.files import damaged
 from mightnot.model.analysis import analyze_texts, compare_texts, read_texts
@@ -18,7 +19,7 @@ from mightnot.model.records import Analysis, Comparison, Encoding, Posterior, Re
 from mightnot.model.regenerating import Regenerator
 from mightnot.model.results import COMPARISON_SPECIMEN, REWRITE_SPECIMEN, Results, analysis_specimen
 from mightnot.model.rewriting import SentenceRewriter, rewrite_texts
-from mightnot.runtime.base import Floats, Method, Runtime
+from mightnot.runtime.base import Method, Runtime
 from mightnot.schema.assets import Assets
 from mightnot.schema.rows import Label
 from mightnot.storage.folder import DECODER_GRAPH, ENCODER_GRAPH, MANIFEST, ModelFolder, folder_of_files
@@ -253,7 +254,7 @@ class Model:
         decoder = self.recipe.decoder
         if decoder.kind == "lstm":
             return Regenerator(self._reader, decoder.max_length)
-        from mightnot.model.editing import Editor  # analyze starts faster without the edit rules
+        from mightnot.model.editor import Editor  # analyze starts faster without the edit rules
 
         return Editor(self._reader, self._assets, decoder.min_confidence)
 

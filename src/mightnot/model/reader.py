@@ -6,18 +6,14 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from mightnot.runtime.base import Floats, Runtime
+from mightnot.arrays import Floats, softmax
+from mightnot.runtime.base import Runtime
 from mightnot.schema.rows import Cue
 from mightnot.storage.folder import Manifest
 from mightnot.text.pieces import MAX_WORDS
 from mightnot.text.words import Word, split_words
 
 STATEMENTS_PER_PASS = 1024
-
-
-def softmax(logits: Floats) -> Floats:
-    exponents = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return exponents / exponents.sum(axis=-1, keepdims=True)
 
 
 @dataclass(frozen=True, slots=True)

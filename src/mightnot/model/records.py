@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from mightnot.arrays import Floats
 from mightnot.errors import needs_extra
-from mightnot.runtime.base import Floats
 from mightnot.schema.rows import Cue, Label
 
 if TYPE_CHECKING:

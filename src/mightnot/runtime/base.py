@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mightnot.arrays import Floats
 from mightnot.text.words import Word
 
-Floats = NDArray[np.float32]
 Method = Literal["greedy", "sample", "beam"]
 
 

@@ -9,8 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from mightnot.arrays import Floats
 from mightnot.errors import UnsupportedError
-from mightnot.runtime.base import Floats, Method, Reading, in_input_order
+from mightnot.runtime.base import Method, Reading, in_input_order
 from mightnot.schema.assets import Assets
 from mightnot.text.pieces import Pieces, PieceTokenizer
 from mightnot.text.words import Word

@@ -6,11 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from mightnot.arrays import Floats
 from mightnot.nn.featurizer import Featurizer
 from mightnot.nn.lstm import LstmDecoder
 from mightnot.nn.search import beam_search, unroll
 from mightnot.nn.vae import Vae
-from mightnot.runtime.base import Floats, Method, Reading, in_input_order, length_sorted_batches
+from mightnot.runtime.base import Method, Reading, in_input_order, length_sorted_batches
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe
 from mightnot.text.words import Word

@@ -1,1 +1,1 @@
-"""Tokens, sentences and edits."""
+"""Words, sentences and the lexicon."""

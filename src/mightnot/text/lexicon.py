@@ -1,7 +1,5 @@
 """The closed word lists that edit tags rest on. Every entry is in `model_form`."""
 
-from mightnot.text.inflection import inflect
-
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -100,12 +98,3 @@ DELETABLE = (
 def is_adverb(form: str) -> bool:
     by_shape = form.endswith("ly") and form not in _NOT_ADVERBS
     return by_shape or form in SENTENCE_ADVERBS or form in _PLAIN_ADVERBS
-
-
-def finite(base: str, tense: str, subject: str = "") -> str:
-    """`tense` is "s" (third person singular), "present", "past" or "past_plural"."""
-    if base == "be" and tense in ("present", "past_plural"):
-        return "were" if tense == "past_plural" else "am" if subject == "i" else "are"
-    if base == "be" and tense == "past" and subject in ("you", "we", "they"):
-        return "were"
-    return base if tense == "present" else inflect(base, "s" if tense == "s" else "past")

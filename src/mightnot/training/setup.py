@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mightnot.corpus.store import Corpus
+from mightnot.editing.tags import KEEP, REFUSALS, VARIANTS
 from mightnot.errors import InputError, RecipeError
 from mightnot.objectives.content import Similarity
 from mightnot.runtime.device import pick_device
@@ -14,7 +15,6 @@ from mightnot.schema.factors import MISSING
 from mightnot.schema.recipe import Recipe
 from mightnot.schema.rows import Row
 from mightnot.storage.folder import open_folder
-from mightnot.text.edits import KEEP, REFUSALS, VARIANTS
 from mightnot.text.pieces import MAX_PIECES
 from mightnot.text.vocabulary import Vocabulary
 from mightnot.text.words import split_words

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from mightnot.text.inflection import can_be_mass_noun, is_adjective, is_plural_noun, is_singular_noun, is_verb
+from mightnot.editing.inflection import can_be_mass_noun, is_adjective, is_plural_noun, is_singular_noun, is_verb
 from mightnot.text.lexicon import FUNCTION_WORDS, is_adverb, word_set
 
 _MASS_NOUNS = word_set(

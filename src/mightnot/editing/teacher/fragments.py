@@ -1,8 +1,8 @@
 """Where a word can go in a sentence with no finite verb: "Very easy to use" → "Not very easy to use"."""
 
-from mightnot.labeling.pairs.clauses import Outcome, first_word, has_finite_verb, is_question, takes_article
-from mightnot.labeling.pairs.parsing import Parse, Token
-from mightnot.text.inflection import is_verb
+from mightnot.editing.inflection import is_verb
+from mightnot.editing.teacher.clauses import Outcome, first_word, has_finite_verb, is_question, takes_article
+from mightnot.editing.teacher.parsing import Parse, Token
 from mightnot.text.lexicon import HEDGE_ADVERBS, word_set
 
 _VERDICTS = word_set(

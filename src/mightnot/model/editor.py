@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from mightnot.arrays import Floats
+from mightnot.editing.pitfalls import reads_oddly
+from mightnot.editing.tag_search import Proposal, TagSearch
+from mightnot.editing.tags import REFUSALS
 from mightnot.model.reader import Reader, Statement
 from mightnot.model.rewriting import Outcome, Targets
-from mightnot.model.tag_search import Proposal, TagSearch
-from mightnot.runtime.base import Floats
 from mightnot.schema.assets import Assets
-from mightnot.text.edits import REFUSALS
 from mightnot.text.pieces import MAX_WORDS
-from mightnot.text.pitfalls import reads_oddly
 from mightnot.text.words import model_form
 
 WORDS_PER_PASS = 4096

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mightnot.labeling.pairs.parsing import Parse, Token
-from mightnot.text.inflection import base_of, is_verb
+from mightnot.editing.inflection import base_of, is_verb
+from mightnot.editing.nouns import is_counted
+from mightnot.editing.teacher.parsing import Parse, Token
 from mightnot.text.lexicon import (
     AUXILIARIES,
     BE,
@@ -16,7 +17,6 @@ from mightnot.text.lexicon import (
     is_adverb,
     word_set,
 )
-from mightnot.text.nouns import is_counted
 
 # What a rule finds: tags, the key of a refusal, or None where the parse is not to be trusted.
 Outcome = dict[int, str] | str | None

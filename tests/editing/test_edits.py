@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mightnot.text.edits import KEEP, apply_tags, tag_fits
-from mightnot.text.inflection import base_of, inflect
+from mightnot.editing.inflection import base_of, inflect
+from mightnot.editing.tags import KEEP, apply_tags, tag_fits
 from mightnot.text.words import split_words
-from tests.text.tagging import edited
+from tests.editing.tagging import edited
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_inflection():
 
 def test_inflecting_imports_nothing_heavy():
     code = (
-        "import sys; from mightnot.text.inflection import inflect; inflect('go', 's');"
+        "import sys; from mightnot.editing.inflection import inflect; inflect('go', 's');"
         "sys.exit('lemminflect' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,4 +1,4 @@
-from mightnot.text.edits import apply_tags
+from mightnot.editing.tags import apply_tags
 from mightnot.text.words import split_words
 
 

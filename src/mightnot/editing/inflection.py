@@ -136,3 +136,12 @@ def is_plural_noun(word: str) -> bool:
 def is_singular_noun(word: str, only: bool = False) -> bool:
     """With `only`, a word that can also be an adjective does not count."""
     return word in _plurals() and word not in _plural_forms() and not (only and word in _adjectives())
+
+
+def finite(base: str, tense: str, subject: str = "") -> str:
+    """`tense` is "s" (third person singular), "present", "past" or "past_plural"."""
+    if base == "be" and tense in ("present", "past_plural"):
+        return "were" if tense == "past_plural" else "am" if subject == "i" else "are"
+    if base == "be" and tense == "past" and subject in ("you", "we", "they"):
+        return "were"
+    return base if tense == "present" else inflect(base, "s" if tense == "s" else "past")

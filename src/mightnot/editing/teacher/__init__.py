@@ -1,5 +1,5 @@
 """The parser-based teacher that the edit decoder learns from."""
 
-from mightnot.labeling.pairs.teacher import add_pairs
+from mightnot.editing.teacher.teacher import add_pairs
 
 __all__ = ["add_pairs"]

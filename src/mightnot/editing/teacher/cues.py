@@ -1,7 +1,7 @@
 """The words that make a statement negated or uncertain, found by rule. docs/edits.md gives the convention."""
 
-from mightnot.labeling.pairs.clauses import SUBJECT_DEPS
-from mightnot.labeling.pairs.parsing import Parse, Token
+from mightnot.editing.teacher.clauses import SUBJECT_DEPS
+from mightnot.editing.teacher.parsing import Parse, Token
 from mightnot.text.lexicon import HEDGE_ADJECTIVES, HEDGE_ADVERBS, NOT, word_set
 
 NEGATIVE_PRONOUNS = word_set("nobody nothing none nowhere no-one")

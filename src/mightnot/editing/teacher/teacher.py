@@ -5,16 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from mightnot.editing.tags import apply_tags
+from mightnot.editing.teacher.clauses import Outcome
+from mightnot.editing.teacher.cues import DISPUTED, negation_cues, uncertainty_cues
+from mightnot.editing.teacher.hedging import add_hedges, remove_hedges
+from mightnot.editing.teacher.negation import add_negation, remove_negation
+from mightnot.editing.teacher.parsing import Parse, Parser, Token
+from mightnot.editing.teacher.wordings import reworded
 from mightnot.errors import InputError
-from mightnot.labeling.pairs.clauses import Outcome
-from mightnot.labeling.pairs.cues import DISPUTED, negation_cues, uncertainty_cues
-from mightnot.labeling.pairs.hedging import add_hedges, remove_hedges
-from mightnot.labeling.pairs.negation import add_negation, remove_negation
-from mightnot.labeling.pairs.parsing import Parse, Parser, Token
-from mightnot.labeling.pairs.wordings import reworded
 from mightnot.schema.factors import NEGATION, UNCERTAINTY, Factor
 from mightnot.schema.rows import Cue, Edit, Row
-from mightnot.text.edits import apply_tags
 
 _FACTORS = (NEGATION, UNCERTAINTY)
 

@@ -1,7 +1,7 @@
 """Words that suit only an affirmative or only a negative sentence, and so change with a verb's polarity."""
 
-from mightnot.text.draft import Draft
-from mightnot.text.inflection import is_adjective, is_plural_noun, is_singular_noun
+from mightnot.editing.draft import Draft
+from mightnot.editing.inflection import is_adjective, is_plural_noun, is_singular_noun
 from mightnot.text.lexicon import FUNCTION_WORDS, NEGATORS, SUBJECTS, SWAPS, is_adverb, word_set
 
 _ASSERTIVE = word_set("some something someone somebody")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mightnot.text.pitfalls import reads_badly, reads_oddly, suits_its_neighbours
+from mightnot.editing.pitfalls import reads_badly, reads_oddly, suits_its_neighbours
 from mightnot.text.words import split_words
-from tests.text.tagging import edited
+from tests.editing.tagging import edited
 
 
 @pytest.mark.parametrize(

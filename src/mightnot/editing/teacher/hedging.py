@@ -1,6 +1,6 @@
 """Rules that add a hedge in three wordings, and that remove every hedge."""
 
-from mightnot.labeling.pairs.clauses import (
+from mightnot.editing.teacher.clauses import (
     FINITE_TAGS,
     SUBJECT_DEPS,
     Clause,
@@ -14,10 +14,10 @@ from mightnot.labeling.pairs.clauses import (
     shared_verbs,
     subject_of,
 )
-from mightnot.labeling.pairs.cues import BELIEFS, CONDITIONS, NEGATIVE_PRONOUNS, SEEMING, SUGGESTIONS
-from mightnot.labeling.pairs.fragments import prefix_fragment
-from mightnot.labeling.pairs.negation import agreeing_verbs, inside_frame, negate_clause
-from mightnot.labeling.pairs.parsing import Parse, Token
+from mightnot.editing.teacher.cues import BELIEFS, CONDITIONS, NEGATIVE_PRONOUNS, SEEMING, SUGGESTIONS
+from mightnot.editing.teacher.fragments import prefix_fragment
+from mightnot.editing.teacher.negation import agreeing_verbs, inside_frame, negate_clause
+from mightnot.editing.teacher.parsing import Parse, Token
 from mightnot.text.lexicon import (
     BE,
     BOOSTERS,

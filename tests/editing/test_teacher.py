@@ -3,10 +3,10 @@ from importlib.util import find_spec
 
 import pytest
 
+from mightnot.editing.tags import REFUSALS, apply_tags
+from mightnot.editing.teacher import add_pairs, parsing
 from mightnot.errors import InputError
-from mightnot.labeling.pairs import add_pairs, parsing
 from mightnot.schema.rows import Row
-from mightnot.text.edits import REFUSALS, apply_tags
 from mightnot.text.words import split_words
 
 pytestmark = pytest.mark.skipif(find_spec(parsing.MODEL) is None, reason=f"needs spaCy's {parsing.MODEL}")

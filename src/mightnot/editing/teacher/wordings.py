@@ -3,10 +3,10 @@
 import re
 from random import Random
 
-from mightnot.labeling.pairs.clauses import Clause, main_clause
-from mightnot.labeling.pairs.parsing import Parse
+from mightnot.editing.tags import apply_tags
+from mightnot.editing.teacher.clauses import Clause, main_clause
+from mightnot.editing.teacher.parsing import Parse
 from mightnot.schema.rows import Edit
-from mightnot.text.edits import apply_tags
 from mightnot.text.lexicon import BE
 
 _ADVERBS = ("probably",) * 4 + ("possibly", "likely", "apparently", "presumably", "most likely")

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mightnot.model.reader import softmax
-from mightnot.runtime.base import Floats
+from mightnot.arrays import Floats, softmax
+from mightnot.editing.pitfalls import reads_badly, suits_its_neighbours
+from mightnot.editing.polarity import is_follower
+from mightnot.editing.tags import KEEP, adds_cue, apply_tags, tag_fits
 from mightnot.schema.assets import Assets
-from mightnot.text.edits import KEEP, adds_cue, apply_tags, tag_fits
-from mightnot.text.pitfalls import reads_badly, suits_its_neighbours
-from mightnot.text.polarity import is_follower
 from mightnot.text.words import Word, model_form
 
 MIN_TAG_PROBABILITY = 0.03

@@ -2,8 +2,20 @@
 
 from itertools import pairwise
 
-from mightnot.text.draft import CannotEdit, Draft
-from mightnot.text.inflection import Form, base_of, inflect, is_verb
+from mightnot.editing.draft import CannotEdit, Draft
+from mightnot.editing.inflection import Form, base_of, finite, inflect, is_verb
+from mightnot.editing.nouns import opens_noun_phrase
+from mightnot.editing.polarity import (
+    already_to_yet,
+    drop_contrast,
+    drop_downtoner,
+    drop_so_far,
+    drop_understatement,
+    negate_without_not,
+    some_to_any,
+    suit_to_negation,
+    widen_witness,
+)
 from mightnot.text.lexicon import (
     AUXILIARIES,
     BE,
@@ -17,21 +29,8 @@ from mightnot.text.lexicon import (
     SENTENCE_ADVERBS,
     STEMS,
     SUBJECTS,
-    finite,
     is_adverb,
     word_set,
-)
-from mightnot.text.nouns import opens_noun_phrase
-from mightnot.text.polarity import (
-    already_to_yet,
-    drop_contrast,
-    drop_downtoner,
-    drop_so_far,
-    drop_understatement,
-    negate_without_not,
-    some_to_any,
-    suit_to_negation,
-    widen_witness,
 )
 
 DO_FORMS: dict[str, Form] = {"do": "base", "does": "s", "did": "past"}

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
-from mightnot.text.inflection import is_common_word
+from mightnot.editing.inflection import is_common_word
 from mightnot.text.lexicon import FUNCTION_WORDS, SENTENCE_ENDS, is_adverb
 from mightnot.text.words import Word, model_form
 

@@ -6,12 +6,13 @@ A tag is `OPERATION` or `OPERATION:argument`; docs/edits.md lists them.
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 
-from mightnot.text import lexicon, verb_edits
-from mightnot.text.draft import CannotEdit, Draft
-from mightnot.text.inflection import base_of, is_verb
+from mightnot.editing import verb_edits
+from mightnot.editing.draft import CannotEdit, Draft
+from mightnot.editing.inflection import base_of, is_verb
+from mightnot.editing.nouns import is_bare_count_phrase
+from mightnot.editing.polarity import widen_witness
+from mightnot.text import lexicon
 from mightnot.text.lexicon import AUXILIARIES, DO, MODALS, NOT, STEMS
-from mightnot.text.nouns import is_bare_count_phrase
-from mightnot.text.polarity import widen_witness
 from mightnot.text.words import Word, model_form
 
 KEEP = "KEEP"

@@ -1,7 +1,7 @@
 import pytest
 
-from mightnot.text.edits import apply_tags
-from mightnot.text.pitfalls import reads_badly, suits_its_neighbours
+from mightnot.editing.pitfalls import reads_badly, suits_its_neighbours
+from mightnot.editing.tags import apply_tags
 from mightnot.text.words import split_words
 
 

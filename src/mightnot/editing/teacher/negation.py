@@ -1,6 +1,7 @@
 """Rules that add a negation at the main verb, and that remove every negation."""
 
-from mightnot.labeling.pairs.clauses import (
+from mightnot.editing.inflection import base_of, is_verb
+from mightnot.editing.teacher.clauses import (
     FINITE_TAGS,
     Clause,
     Outcome,
@@ -13,10 +14,9 @@ from mightnot.labeling.pairs.clauses import (
     subject_of,
     takes_article,
 )
-from mightnot.labeling.pairs.cues import NEGATIVE_PRONOUNS
-from mightnot.labeling.pairs.fragments import prefix_fragment
-from mightnot.labeling.pairs.parsing import Parse, Token
-from mightnot.text.inflection import base_of, is_verb
+from mightnot.editing.teacher.cues import NEGATIVE_PRONOUNS
+from mightnot.editing.teacher.fragments import prefix_fragment
+from mightnot.editing.teacher.parsing import Parse, Token
 from mightnot.text.lexicon import BE, CONTRACTIONS, DO, NEGATORS, NOT, SWAPS, word_set
 
 _DO_FOR_TENSE = {tense: do for do, tense in DO.items()}

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from mightnot.text.inflection import is_verb
+from mightnot.editing.inflection import is_verb
+from mightnot.editing.nouns import opens_with_article, subject_takes_s
 from mightnot.text.lexicon import NEGATORS, STEMS, SUBJECTS, is_adverb, word_set
-from mightnot.text.nouns import opens_with_article, subject_takes_s
 from mightnot.text.words import Word, model_form, split_words
 
 _SPELLED_OUT = STEMS | {"n't": "not"}
