@@ -1,6 +1,6 @@
 import numpy as np
 
-from mightnot.corpus import dsentences
+from mightnot.corpus.sources import dsentences
 
 
 def test_copies_of_a_text_make_one_row_without_the_labels_that_they_differ_on(tmp_path, monkeypatch):

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mightnot.corpus import bioscope, cdsco, negex, reviews, scoring, sfu
+from mightnot.corpus import scoring
 from mightnot.corpus.annotated import Mark, Token, join_tokens
 from mightnot.corpus.sieve import Sieve
+from mightnot.corpus.sources import bioscope, cdsco, negex, reviews, sfu
 from mightnot.corpus.spacing import detokenise
 
 

@@ -5,11 +5,11 @@ import pytest
 
 from mightnot.corpus.annotated import row_from_cues
 from mightnot.corpus.sieve import text_key
+from mightnot.corpus.written import write_rows
+from mightnot.corpus.written.templates import fill, read_marks
 from mightnot.labeling.clinical import label_sentence
 from mightnot.labeling.harmonise import harmonise
 from mightnot.labeling.reserved import is_acceptance_case
-from mightnot.labeling.written import write_rows
-from mightnot.labeling.written.templates import fill, read_marks
 
 
 def marked_row(marked):

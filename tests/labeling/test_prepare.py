@@ -5,13 +5,13 @@ from functools import partial
 
 import pytest
 
-from mightnot.corpus import download
+from mightnot.corpus import download, written
 from mightnot.corpus.sieve import text_key
 from mightnot.corpus.store import load_corpus
 from mightnot.editing import teacher
 from mightnot.errors import InputError
 from mightnot.files import sha256_of
-from mightnot.labeling import augmented, mixed, written
+from mightnot.labeling import augmented, mixed
 from mightnot.labeling import prepare as preparing
 from mightnot.labeling.prepare import prepare, summary_tables
 from mightnot.schema.rows import Row

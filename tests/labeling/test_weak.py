@@ -5,8 +5,8 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.naive_bayes import BernoulliNB
 
-from mightnot.corpus import sfu
 from mightnot.corpus.sieve import Sieve
+from mightnot.corpus.sources import sfu
 from mightnot.errors import FormatError, InputError
 from mightnot.labeling.weak import WeakLabeller, bag_of_words, fit_labeller
 from mightnot.schema.factors import NEGATION, Factor

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from mightnot.corpus import bioscope, cdsco, negex
 from mightnot.corpus.download import fetch_all, fetch_one
+from mightnot.corpus.sources import bioscope, cdsco, negex
 from mightnot.schema.rows import Row
 
 _NEGATOR = re.compile(r"\b(?:not|no|never|cannot|nothing|nobody|none|neither|nor)\b|n['’]t\b", re.IGNORECASE)

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from mightnot.corpus import reviews, sfu
 from mightnot.corpus.sieve import Sieve
+from mightnot.corpus.sources import reviews, sfu
 from mightnot.labeling.draft import Draft
 from mightnot.labeling.weak import fit_labeller
 from mightnot.schema.rows import Row

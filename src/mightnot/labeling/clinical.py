@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from mightnot.corpus import negex
 from mightnot.corpus.annotated import row_from_cues
+from mightnot.corpus.sources import negex
 from mightnot.labeling.harmonise import (
     DENIALS,
     NOT_EXCLUDED,

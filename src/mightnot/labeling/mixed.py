@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mightnot.corpus import bioscope, cdsco, negex, reviews, sfu
+from mightnot.corpus import written
 from mightnot.corpus.annotated import FACTORS
 from mightnot.corpus.sieve import LONGEST, SHORTEST, Sieve, text_key
+from mightnot.corpus.sources import bioscope, cdsco, negex, reviews, sfu
 from mightnot.corpus.spacing import detokenise
-from mightnot.labeling import written
 from mightnot.labeling.augmented import AMAZON, split_sentences
 from mightnot.labeling.clinical import label_findings
 from mightnot.labeling.draft import Draft

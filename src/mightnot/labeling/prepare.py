@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mightnot.corpus import dsentences
+from mightnot.corpus.sources import dsentences
 from mightnot.corpus.statistics import corpus_statistics, factor_statistics
 from mightnot.corpus.store import INFO_FILE, read_info, save_corpus, split_path
 from mightnot.errors import InputError

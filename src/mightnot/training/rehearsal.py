@@ -5,7 +5,7 @@ from importlib import resources
 
 import numpy as np
 
-from mightnot.labeling.written.templates import fill, write_rows
+from mightnot.corpus.written.templates import fill, write_rows
 from mightnot.schema.rows import Row
 
 SOURCE = "rehearsal"

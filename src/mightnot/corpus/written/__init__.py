@@ -1,5 +1,5 @@
 """Model-labelled rows made from templates, for kinds of sentence that the public corpora lack."""
 
-from mightnot.labeling.written.templates import SOURCE, write_rows
+from mightnot.corpus.written.templates import SOURCE, write_rows
 
 __all__ = ["SOURCE", "write_rows"]
