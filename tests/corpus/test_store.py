@@ -97,5 +97,5 @@ def test_a_label_cannot_overwrite_a_fixed_field():
 
 
 def test_the_store_and_prepare_import_on_a_base_install():
-    code = "import sys, mightnot.labeling.prepare; print({'sklearn', 'pooch', 'torch'} & set(sys.modules))"
+    code = "import sys, mightnot.preparation; print({'sklearn', 'pooch', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -17,9 +17,9 @@ from mightnot.corpus.store import load_corpus
 from mightnot.errors import InputError
 from mightnot.labeling.weak import WeakLabeller
 from mightnot.preparation import prepare
-from mightnot.preparation.distinct import distinct_entries
-from mightnot.preparation.entries import Entry, Ledger
-from mightnot.preparation.splitting import split_entries
+from mightnot.preparation.own.distinct import distinct_entries
+from mightnot.preparation.own.entries import Entry, Ledger
+from mightnot.preparation.own.splitting import split_entries
 
 pytestmark = pytest.mark.filterwarnings("ignore:a class of")
 

@@ -40,8 +40,8 @@ def prepare(
     from mightnot import preparation
     from mightnot.cli.display import print_table
     from mightnot.cli.messages import RowCounter, say
-    from mightnot.labeling.prepare import LEFT_OUT_FILE
-    from mightnot.labeling.summary import recipe_factors, summary_tables
+    from mightnot.preparation.saving import LEFT_OUT_FILE
+    from mightnot.preparation.summary import recipe_factors, summary_tables
     from mightnot.tables.escaping import printable
 
     info = preparation.prepare(

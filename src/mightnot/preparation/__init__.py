@@ -12,14 +12,15 @@ from typing import Any
 from mightnot.corpus.statistics import factor_statistics
 from mightnot.errors import InputError, needs_extra
 from mightnot.files import sha256_of
-from mightnot.labeling import prepare as named_corpora
-from mightnot.labeling.draft import Draft
-from mightnot.preparation.distinct import distinct_entries
-from mightnot.preparation.entries import Ledger
-from mightnot.preparation.labellers import MODEL, Labeller, Progress, check_choice
-from mightnot.preparation.labels import BUILT_IN, named_columns, settle_classes
-from mightnot.preparation.sources import Source, SourceReader, find_sources
-from mightnot.preparation.splitting import FEWEST_HELD_OUT, split_entries
+from mightnot.preparation.own import prepare_own
+from mightnot.preparation.own.distinct import distinct_entries
+from mightnot.preparation.own.entries import Ledger
+from mightnot.preparation.own.labellers import MODEL, Labeller, Progress, check_choice
+from mightnot.preparation.own.labels import BUILT_IN, named_columns, settle_classes
+from mightnot.preparation.own.sources import Source, SourceReader, find_sources
+from mightnot.preparation.own.splitting import FEWEST_HELD_OUT, split_entries
+from mightnot.preparation.public import CORPORA, prepare_public
+from mightnot.preparation.unsaved import Draft
 from mightnot.storage.folder import MANIFEST
 from mightnot.tables.reader import STDIN
 from mightnot.tables.records import InputFormat, ReadOptions, warn
@@ -55,22 +56,16 @@ def prepare(
     if not isinstance(factors, Mapping):
         factors = {factor: factor for factor in ([factors] if isinstance(factors, str) else factors)}
     options = ReadOptions((column,) if column else (), 1, input_format, encoding, header, sheet)
-    if public := [item for item in labelled if item in named_corpora.CORPORA]:
+    if public := [item for item in labelled if item in CORPORA]:
         if len(labelled) > 1 or extra or factors or labeller != MODEL or options != ReadOptions():
             raise InputError(
                 f"{public[0]} is a public corpus, which takes no other files or options for files; "
                 f"leave them out, or write ./{public[0]} for a path of that name"
             )
         with needs_extra("train", f"preparing {public[0]}"):
-            return named_corpora.prepare(str(public[0]), out, seed=seed, overwrite=overwrite)
+            return prepare_public(str(public[0]), out, seed=seed, overwrite=overwrite)
 
-    columns = named_columns(factors)
-    check_choice(labeller)
-    sources = find_sources(labelled, extra)
-    _check_paths(sources, Path(out))
-    inputs = _digest(sources, (columns, options), labeller)
-    build = partial(_build, sources, options, columns, labeller, seed, progress)
-    return named_corpora.build_once(build, Path(out), sources[0].name, seed, overwrite, inputs)
+    return prepare_own(labelled, extra, Path(out), options, factors, labeller, seed, overwrite, progress)
 
 
 def _listed(paths: Paths) -> list[str | Path]:
@@ -78,65 +73,3 @@ def _listed(paths: Paths) -> list[str | Path]:
     if hasattr(paths, "columns") or not all(isinstance(path, str | os.PathLike) for path in listed):
         raise InputError(f"prepare reads files, not a {type(paths).__name__} of rows; save them and give the path")
     return listed
-
-
-def _check_paths(sources: Sequence[Source], out: Path) -> None:
-    cure = f"check the path, or name a public corpus: {', '.join(named_corpora.CORPORA)}"
-    if not sources:
-        raise InputError("there is nothing to prepare; name a file, or a public corpus such as sfu-amazon")
-    written = {file.resolve() for file in named_corpora.corpus_files(out)}
-    for source in sources:
-        if str(source.path) != STDIN and not source.path.exists():
-            raise InputError(f"no such file: {source.path}; {cure if source.labelled else 'check the path'}")
-        if source.path.resolve() in written:
-            raise InputError(f"the corpus would replace its own input, {source.path}; choose another --out")
-
-
-def _digest(sources: Sequence[Source], settings: object, labeller: str | Path) -> str:
-    """A pipe cannot be read twice, so it counts as new each time."""
-    files = [
-        (source.name, source.labelled, sha256_of(source.path) if source.path.is_file() else uuid.uuid4().hex)
-        for source in sources
-    ]
-    manifest = Path(labeller) / MANIFEST
-    model = sha256_of(manifest) if manifest.is_file() else str(labeller)
-    return hashlib.sha256(ascii((files, settings, model)).encode()).hexdigest()
-
-
-def _build(
-    sources: Sequence[Source],
-    options: ReadOptions,
-    columns: Mapping[str, str],
-    choice: str | Path,
-    seed: int,
-    progress: Progress,
-) -> Draft:
-    reader, ledger = SourceReader(options, columns), Ledger()
-    entries = [entry for source in sources for entry in reader.read(source)]
-    if not any(entry.text for entry in entries):
-        raise InputError(f"there is no text in {', '.join(str(source.path) for source in sources)}; check the file")
-    reader.require_named_columns()
-    factors = [*BUILT_IN.values(), *(settle_classes(field, entries) for field in columns if field not in BUILT_IN)]
-    chosen = split_entries(distinct_entries(entries, ledger), seed, ledger)
-    labeller = Labeller(choice, factors, chosen, seed)
-    splits = {split: labeller.rows(rows, split, progress) for split, rows in chosen.items()}
-    described = {
-        name: factor for name, factor in factor_statistics(splits, factors).items() if any(factor["rows"]["train"])
-    }
-    if not described:
-        raise InputError(f"no training row has a label; add a label column, or use --labeller {MODEL}")
-    _warn_of_rare_classes(described)
-    return Draft(
-        splits,
-        ledger.counts,
-        labeller.bayes,
-        labeller.bayes_report,
-        info={"factors": described, "weak_labels": labeller.report()},
-        left_out=ledger.left_out,
-    )
-
-
-def _warn_of_rare_classes(described: Mapping[str, Any]) -> None:
-    for name, factor in described.items():
-        if (fewest := min(factor["rows"]["dev"] + factor["rows"]["test"])) < FEWEST_HELD_OUT:
-            warn(f"a class of {name} has {fewest} row(s) in dev or test; label more of it to trust a score")

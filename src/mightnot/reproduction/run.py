@@ -7,7 +7,7 @@ import filelock
 
 from mightnot.corpus.store import load_corpus
 from mightnot.errors import InputError, TrainingError
-from mightnot.labeling.prepare import prepare
+from mightnot.preparation.public import prepare_public
 from mightnot.report import write_report
 from mightnot.report.published import RECIPES
 from mightnot.reproduction.plan import CORPORA, Job, Plan, Scoring
@@ -52,7 +52,7 @@ def reproduce(
     if data is None:
         say(f"preparing {corpus}")
         with filelock.FileLock(out / ".lock"):
-            prepare(corpus, folder)
+            prepare_public(corpus, folder)
     hashes = _hashes(corpus, folder)
 
     stale = _check_folder(plan, hashes, rescore)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from mightnot.corpus.sieve import Sieve
 from mightnot.corpus.sources import reviews, sfu
-from mightnot.labeling.draft import Draft
 from mightnot.labeling.weak import fit_labeller
+from mightnot.preparation.unsaved import Draft
 from mightnot.schema.rows import Row
 
 

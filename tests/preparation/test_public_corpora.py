@@ -11,9 +11,9 @@ from mightnot.corpus.store import load_corpus
 from mightnot.editing import teacher
 from mightnot.errors import InputError
 from mightnot.files import sha256_of
-from mightnot.labeling import augmented, mixed
-from mightnot.labeling import prepare as preparing
-from mightnot.labeling.prepare import prepare, summary_tables
+from mightnot.preparation import saving
+from mightnot.preparation.public import CORPORA, augmented, mixed, prepare_public
+from mightnot.preparation.summary import summary_tables
 from mightnot.schema.rows import Row
 
 NOUNS = ["lid", "pan", "cord", "dial", "tray", "knob", "hose", "case", "strap", "latch"]
@@ -64,7 +64,7 @@ def tiny_data(tmp_path, monkeypatch):
     source = replace(augmented.AMAZON, train=80, dev=10, test=10)
     monkeypatch.setenv("MIGHTNOT_DATA", str(root))
     monkeypatch.setattr(download, "public_files", public_files)
-    monkeypatch.setitem(preparing.CORPORA, "sfu-amazon", partial(augmented.build_augmented, source))
+    monkeypatch.setitem(CORPORA, "sfu-amazon", partial(augmented.build_augmented, source))
     monkeypatch.setattr(mixed, "AMAZON", source)
     monkeypatch.setattr(mixed, "BIOSCOPE_DEV_ROWS", 4)
     monkeypatch.setattr(mixed, "DEV_ROWS_PER_SOURCE", 0)
@@ -76,7 +76,7 @@ def keys(rows):
 
 
 def test_sfu_amazon_has_distinct_rows_weak_labels_and_full_counts(tmp_path):
-    info = prepare("sfu-amazon", tmp_path / "c")
+    info = prepare_public("sfu-amazon", tmp_path / "c")
     splits = load_corpus(tmp_path / "c").splits
     rows = list(itertools.chain(*splits.values()))
     assert [len(split) for split in splits.values()] == [126 + 80, 27 + 10, 27 + 10]
@@ -94,7 +94,7 @@ def test_sfu_amazon_has_distinct_rows_weak_labels_and_full_counts(tmp_path):
 
 def test_the_seed_decides_the_split(tmp_path):
     first, again, other = (
-        prepare("sfu-amazon", tmp_path / name, seed=seed) for name, seed in zip("abc", [1, 1, 2], strict=True)
+        prepare_public("sfu-amazon", tmp_path / name, seed=seed) for name, seed in zip("abc", [1, 1, 2], strict=True)
     )
     assert first == again
     assert first["hashes"] != other["hashes"]
@@ -102,19 +102,19 @@ def test_the_seed_decides_the_split(tmp_path):
 
 def test_a_corpus_is_never_replaced_unasked(tmp_path):
     out = tmp_path / "c"
-    info = prepare("sfu-amazon", out)
+    info = prepare_public("sfu-amazon", out)
     inode = (out / "train.jsonl").stat().st_ino
-    assert prepare("sfu-amazon", out) == info
+    assert prepare_public("sfu-amazon", out) == info
     assert (out / "train.jsonl").stat().st_ino == inode
     with pytest.raises(InputError, match="with seed 0"):
-        prepare("sfu-amazon", out, seed=1)
+        prepare_public("sfu-amazon", out, seed=1)
     (out / "dev.jsonl").write_text('{"text": "Mine."}\n')
     with pytest.raises(InputError, match="was changed"):
-        prepare("sfu-amazon", out)
+        prepare_public("sfu-amazon", out)
     (out / "corpus.json").unlink()
     with pytest.raises(InputError, match="already holds corpus files"):
-        prepare("sfu-amazon", out)
-    assert prepare("sfu-amazon", out, overwrite=True) == info
+        prepare_public("sfu-amazon", out)
+    assert prepare_public("sfu-amazon", out, overwrite=True) == info
 
 
 def test_a_run_that_was_cut_off_is_done_again(tmp_path, monkeypatch):
@@ -122,22 +122,22 @@ def test_a_run_that_was_cut_off_is_done_again(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(preparing, "save_corpus", interrupt)
-        prepare("sfu-amazon", tmp_path / "c")
-    assert prepare("sfu-amazon", tmp_path / "c")["name"] == "sfu-amazon"
+        patch.setattr(saving, "save_corpus", interrupt)
+        prepare_public("sfu-amazon", tmp_path / "c")
+    assert prepare_public("sfu-amazon", tmp_path / "c")["name"] == "sfu-amazon"
     assert len(list((tmp_path / "c").iterdir())) == 5
 
 
 def test_a_wrong_name_or_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="sfu-amazon, sfu-yelp, mixed"):
-        prepare("amazon", tmp_path)
+        prepare_public("amazon", tmp_path)
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot make the folder"):
-        prepare("sfu-amazon", tmp_path / "file")
+        prepare_public("sfu-amazon", tmp_path / "file")
 
 
 def test_mixed_trains_on_nothing_that_is_scored(tmp_path, monkeypatch):
-    prepare("sfu-amazon", tmp_path / "paper")
+    prepare_public("sfu-amazon", tmp_path / "paper")
     paper = load_corpus(tmp_path / "paper").splits
     scored = paper["dev"] + paper["test"]
 
@@ -147,7 +147,7 @@ def test_mixed_trains_on_nothing_that_is_scored(tmp_path, monkeypatch):
         return [*rows, Row("flip", scored[-1].text, {}, "amazon", False)] if is_train else rows
 
     monkeypatch.setattr(teacher, "add_pairs", add_pairs)
-    info = prepare("mixed", tmp_path / "mixed")
+    info = prepare_public("mixed", tmp_path / "mixed")
     splits = load_corpus(tmp_path / "mixed").splits
     train = splits["train"]
     assert splits["test"] == [row for row in paper["test"] if row.gold]

@@ -11,12 +11,12 @@ from mightnot.corpus.annotated import FACTORS
 from mightnot.corpus.sieve import LONGEST, SHORTEST, Sieve, text_key
 from mightnot.corpus.sources import bioscope, cdsco, negex, reviews, sfu
 from mightnot.corpus.spacing import detokenise
-from mightnot.labeling.augmented import AMAZON, split_sentences
-from mightnot.labeling.clinical import label_findings
-from mightnot.labeling.draft import Draft
-from mightnot.labeling.harmonise import harmonise
-from mightnot.labeling.reserved import is_reserved, scoring_keys
 from mightnot.labeling.weak import fit_labeller
+from mightnot.preparation.public.augmented import AMAZON, split_sentences
+from mightnot.preparation.public.clinical import label_findings
+from mightnot.preparation.public.harmonise import harmonise
+from mightnot.preparation.public.reserved import is_reserved, scoring_keys
+from mightnot.preparation.unsaved import Draft
 from mightnot.schema.rows import SPLITS, Row
 
 SFU_LONG = "sfu-long"

@@ -7,9 +7,9 @@ from mightnot.corpus.annotated import row_from_cues
 from mightnot.corpus.sieve import text_key
 from mightnot.corpus.written import write_rows
 from mightnot.corpus.written.templates import fill, read_marks
-from mightnot.labeling.clinical import label_sentence
-from mightnot.labeling.harmonise import harmonise
-from mightnot.labeling.reserved import is_acceptance_case
+from mightnot.preparation.public.clinical import label_sentence
+from mightnot.preparation.public.harmonise import harmonise
+from mightnot.preparation.public.reserved import is_acceptance_case
 
 
 def marked_row(marked):

@@ -3,47 +3,21 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mightnot.corpus.sources import dsentences
-from mightnot.corpus.statistics import corpus_statistics, factor_statistics
+from mightnot.corpus.statistics import corpus_statistics
 from mightnot.corpus.store import INFO_FILE, read_info, save_corpus, split_path
 from mightnot.errors import InputError
 from mightnot.files import sha256_of, write_text
-from mightnot.labeling.augmented import AMAZON, YELP, build_augmented
-from mightnot.labeling.draft import Draft
-from mightnot.labeling.mixed import build_mixed
-from mightnot.labeling.summary import summary_tables
 from mightnot.labeling.weak import LABELLER_FILE
+from mightnot.preparation.unsaved import Draft
 from mightnot.schema.rows import SPLITS
 from mightnot.tables.escaping import to_json
 
-__all__ = ["CORPORA", "prepare", "summary_tables"]
-
-
-def _build_dsentences(seed: int) -> Draft:
-    splits, counts = dsentences.split_sentences(dsentences.read_sentences(), seed)
-    return Draft(splits, {dsentences.SOURCE: counts}, info={"factors": factor_statistics(splits, dsentences.FACTORS)})
-
-
-CORPORA: dict[str, Callable[[int], Draft]] = {
-    "sfu-amazon": partial(build_augmented, AMAZON),
-    "sfu-yelp": partial(build_augmented, YELP),
-    "mixed": build_mixed,
-    "dsentences": _build_dsentences,
-}
 LEFT_OUT_FILE = "left_out.jsonl"
 # Present only while the files are being written, so that a run that was cut off is known as ours.
 UNFINISHED_MARK = ".unfinished"
-
-
-def prepare(name: str, out: str | Path, *, seed: int = 0, overwrite: bool = False) -> dict[str, Any]:
-    """Write the corpus to `out` and return corpus.json's content. The same call again changes nothing."""
-    if name not in CORPORA:
-        raise InputError(f"there is no corpus named {name!r}; use one of {', '.join(CORPORA)}")
-    return build_once(partial(CORPORA[name], seed), Path(out), name, seed, overwrite)
 
 
 def build_once(

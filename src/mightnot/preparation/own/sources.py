@@ -10,8 +10,8 @@ from typing import Any
 from mightnot.corpus.records import RESERVED_FIELDS
 from mightnot.corpus.store import split_path
 from mightnot.errors import InputError
-from mightnot.preparation.entries import Entry
-from mightnot.preparation.labels import BUILT_IN, CellReader, label_columns
+from mightnot.preparation.own.entries import Entry
+from mightnot.preparation.own.labels import BUILT_IN, CellReader, label_columns
 from mightnot.schema.rows import SPLITS, Label
 from mightnot.tables.columns import find_column
 from mightnot.tables.escaping import to_json

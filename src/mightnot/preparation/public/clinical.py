@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from mightnot.corpus.annotated import row_from_cues
 from mightnot.corpus.sources import negex
-from mightnot.labeling.harmonise import (
+from mightnot.preparation.public.harmonise import (
     DENIALS,
     NOT_EXCLUDED,
     PLAIN_NEGATORS,

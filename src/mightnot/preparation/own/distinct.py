@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mightnot.corpus.sieve import text_key
-from mightnot.preparation.entries import Entry, Ledger
+from mightnot.preparation.own.entries import Entry, Ledger
 from mightnot.text.pieces import MAX_PIECES
 from mightnot.text.words import APOSTROPHES, split_words
 

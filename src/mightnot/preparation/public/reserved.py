@@ -34,5 +34,5 @@ def digest(text: str) -> str:
 
 @cache
 def _case_digests() -> frozenset[str]:
-    lines = resources.files("mightnot.labeling").joinpath("reserved.txt").read_text("utf-8").splitlines()
+    lines = resources.files(__package__).joinpath("reserved.txt").read_text("utf-8").splitlines()
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())

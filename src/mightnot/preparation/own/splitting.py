@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Sequence
 
 from mightnot.errors import InputError
-from mightnot.preparation.distinct import PRECEDENCE
-from mightnot.preparation.entries import Entry, Ledger
+from mightnot.preparation.own.distinct import PRECEDENCE
+from mightnot.preparation.own.entries import Entry, Ledger
 from mightnot.schema.rows import SPLITS
 from mightnot.tables.records import warn
 

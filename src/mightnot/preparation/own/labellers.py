@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mightnot.errors import InputError
 from mightnot.labeling.agreement import agreement
 from mightnot.labeling.weak import WeakLabeller, fit_labeller
-from mightnot.preparation.entries import Entry
+from mightnot.preparation.own.entries import Entry
 from mightnot.schema.factors import Factor
 from mightnot.schema.rows import Label, Row
 from mightnot.tables.records import warn

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from mightnot.corpus.records import RESERVED_FIELDS
 from mightnot.errors import InputError
-from mightnot.preparation.entries import Entry
+from mightnot.preparation.own.entries import Entry
 from mightnot.schema.factors import CONTENT, NEGATION, UNCERTAINTY, Factor
 from mightnot.schema.rows import Label
 from mightnot.tables.columns import find_column, fold

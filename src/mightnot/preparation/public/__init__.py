@@ -1,0 +1,42 @@
+"""The corpora that are made from public data, by name."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mightnot.corpus.sources import dsentences
+from mightnot.corpus.statistics import corpus_statistics, factor_statistics
+from mightnot.corpus.store import INFO_FILE, read_info, save_corpus, split_path
+from mightnot.errors import InputError
+from mightnot.files import sha256_of, write_text
+from mightnot.labeling.weak import LABELLER_FILE
+from mightnot.preparation.public.augmented import AMAZON, YELP, build_augmented
+from mightnot.preparation.public.mixed import build_mixed
+from mightnot.preparation.saving import build_once
+from mightnot.preparation.summary import summary_tables
+from mightnot.preparation.unsaved import Draft
+from mightnot.schema.rows import SPLITS
+from mightnot.tables.escaping import to_json
+
+
+def _build_dsentences(seed: int) -> Draft:
+    splits, counts = dsentences.split_sentences(dsentences.read_sentences(), seed)
+    return Draft(splits, {dsentences.SOURCE: counts}, info={"factors": factor_statistics(splits, dsentences.FACTORS)})
+
+
+CORPORA: dict[str, Callable[[int], Draft]] = {
+    "sfu-amazon": partial(build_augmented, AMAZON),
+    "sfu-yelp": partial(build_augmented, YELP),
+    "mixed": build_mixed,
+    "dsentences": _build_dsentences,
+}
+
+
+def prepare_public(name: str, out: str | Path, *, seed: int = 0, overwrite: bool = False) -> dict[str, Any]:
+    """Write the corpus to `out` and return corpus.json's content. The same call again changes nothing."""
+    if name not in CORPORA:
+        raise InputError(f"there is no corpus named {name!r}; use one of {', '.join(CORPORA)}")
+    return build_once(partial(CORPORA[name], seed), Path(out), name, seed, overwrite)
