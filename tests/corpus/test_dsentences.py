@@ -12,7 +12,7 @@ def test_copies_of_a_text_make_one_row_without_the_labels_that_they_differ_on(tm
         (1, 0, 0, 0, 1, 0, 0, 1, 0): b"we mend the net",
     }
     np.savez(tmp_path / "d.npz", sentences_array=list(texts.values()), latents_classes=list(texts))
-    splits, counts = dsentences.split_sentences(dsentences.read_sentences(tmp_path / "d.npz"), 0)
+    splits, counts = dsentences.sample_splits(dsentences.read_sentences(tmp_path / "d.npz"), 0)
     labels = {row.text: list(row.labels.values()) for rows in splits.values() for row in rows}
     assert [len(rows) for rows in splits.values()] == [1, 1, 1]
     assert labels["you will not hum the tune"] == ["singular", False, None, None, "second", True, "future", "simple", 0]
@@ -22,7 +22,7 @@ def test_copies_of_a_text_make_one_row_without_the_labels_that_they_differ_on(tm
 
 def test_the_public_file_bears_out_the_factors_names(public_data, monkeypatch):
     monkeypatch.setenv("MIGHTNOT_DATA", str(public_data))
-    splits, _ = dsentences.split_sentences(dsentences.read_sentences(), 0)
+    splits, _ = dsentences.sample_splits(dsentences.read_sentences(), 0)
     assert len({row.text for rows in splits.values() for row in rows}) == 44_000
     subjects = {"i": "first", "we": "first", "you": "second", "he": "third", "she": "third", "they": "third"}
     for row in splits["dev"]:

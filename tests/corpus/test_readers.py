@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mightnot.corpus import scoring
-from mightnot.corpus.annotated import Mark, Token, join_tokens
+from mightnot.corpus.annotated import Mark, MarkedToken, join_tokens
 from mightnot.corpus.sieve import Sieve
 from mightnot.corpus.sources import bioscope, cdsco, negex, reviews, sfu
 from mightnot.corpus.spacing import detokenise
@@ -62,7 +62,7 @@ def test_detokenise():
     st.booleans(),
 )
 def test_joined_cues_cover_exactly_the_marked_tokens(drawn, natural):
-    tokens = [Token(word, (Mark("f", 0),) if marked else ()) for word, marked in drawn]
+    tokens = [MarkedToken(word, (Mark("f", 0),) if marked else ()) for word, marked in drawn]
     text, cues = join_tokens(tokens, natural=natural)
     expected = "".join(word for word, marked in drawn if marked)
     assert all(text[cue.start : cue.end] == cue.text == cue.text.strip() for cue in cues)

@@ -21,12 +21,12 @@ class Mark:
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class MarkedToken:
     text: str
     marks: tuple[Mark, ...] = ()
 
 
-def join_tokens(tokens: Sequence[Token], *, natural: bool = False) -> tuple[str, list[Cue]]:
+def join_tokens(tokens: Sequence[MarkedToken], *, natural: bool = False) -> tuple[str, list[Cue]]:
     """Join with spaces, or with `natural` spacing. A cue in parts ("neither … nor") gives a `Cue` a part."""
     words = [token.text for token in tokens]
     pieces = spaced_words(words) if natural else [f" {word}" if i else word for i, word in enumerate(words)]

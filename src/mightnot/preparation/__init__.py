@@ -20,7 +20,7 @@ from mightnot.preparation.own.labels import BUILT_IN, named_columns, settle_clas
 from mightnot.preparation.own.sources import Source, SourceReader, find_sources
 from mightnot.preparation.own.splitting import FEWEST_HELD_OUT, split_entries
 from mightnot.preparation.public import CORPORA, prepare_public
-from mightnot.preparation.unsaved import Draft
+from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.storage.folder import MANIFEST
 from mightnot.tables.reader import STDIN
 from mightnot.tables.records import InputFormat, ReadOptions, warn

@@ -11,7 +11,7 @@ from mightnot.corpus.store import INFO_FILE, read_info, save_corpus, split_path
 from mightnot.errors import InputError
 from mightnot.files import sha256_of, write_text
 from mightnot.labeling.weak import LABELLER_FILE
-from mightnot.preparation.unsaved import Draft
+from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import SPLITS
 from mightnot.tables.escaping import to_json
 
@@ -21,7 +21,7 @@ UNFINISHED_MARK = ".unfinished"
 
 
 def build_once(
-    build: Callable[[], Draft], folder: Path, name: str, seed: int, overwrite: bool, inputs: str | None = None
+    build: Callable[[], UnsavedCorpus], folder: Path, name: str, seed: int, overwrite: bool, inputs: str | None = None
 ) -> dict[str, Any]:
     """`inputs` is a digest of whatever decides the corpus beside its name and seed."""
     if not overwrite and _holds_corpus(folder):
@@ -33,33 +33,33 @@ def build_once(
     except OSError as error:
         raise InputError(f"cannot make the folder {folder} ({error.strerror}); choose another") from None
     try:
-        draft = build()
+        corpus = build()
     except BaseException:
         if is_new:
             with suppress(OSError):
                 folder.rmdir()
         raise
-    return save_draft(replace(draft, info=draft.info | {"inputs": inputs}) if inputs else draft, folder, name, seed)
+    return _save(replace(corpus, info=corpus.info | {"inputs": inputs}) if inputs else corpus, folder, name, seed)
 
 
-def save_draft(draft: Draft, folder: Path, name: str, seed: int) -> dict[str, Any]:
+def _save(corpus: UnsavedCorpus, folder: Path, name: str, seed: int) -> dict[str, Any]:
     info = {
         "name": name,
         "seed": seed,
-        "statistics": corpus_statistics(draft.splits),
-        "counts": {source: dict(sorted(counts.items())) for source, counts in draft.counts.items()},
-        "labeller": draft.labeller_report,
-        **draft.info,
+        "statistics": corpus_statistics(corpus.splits),
+        "counts": {source: dict(sorted(counts.items())) for source, counts in corpus.counts.items()},
+        "labeller": corpus.labeller_report,
+        **corpus.info,
     }
     folder.mkdir(parents=True, exist_ok=True)
     (folder / UNFINISHED_MARK).touch()
     for stale in (LABELLER_FILE, LEFT_OUT_FILE):
         (folder / stale).unlink(missing_ok=True)
-    if draft.labeller:
-        draft.labeller.save(folder / LABELLER_FILE)
-    if draft.left_out:
-        write_text(folder / LEFT_OUT_FILE, "".join(to_json(row) + "\n" for row in draft.left_out))
-    saved = save_corpus(folder, draft.splits, info)
+    if corpus.labeller:
+        corpus.labeller.save(folder / LABELLER_FILE)
+    if corpus.left_out:
+        write_text(folder / LEFT_OUT_FILE, "".join(to_json(row) + "\n" for row in corpus.left_out))
+    saved = save_corpus(folder, corpus.splits, info)
     (folder / UNFINISHED_MARK).unlink()
     return saved
 

@@ -9,7 +9,7 @@ from mightnot.schema.rows import Row
 
 
 @dataclass(frozen=True)
-class Draft:
+class UnsavedCorpus:
     """`counts` says, for each source, how many rows were read, kept, and left out for which reason.
 
     `reserved` holds the `text_key`s of texts outside the corpus that must stay out of its training split.

@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from mightnot.corpus.annotated import Mark, Token, join_tokens, row_from_cues
+from mightnot.corpus.annotated import Mark, MarkedToken, join_tokens, row_from_cues
 from mightnot.corpus.download import fetch_one
 from mightnot.schema.factors import NEGATION
 from mightnot.schema.rows import Row
@@ -29,7 +29,7 @@ def read_sentences(path: Path) -> list[Row]:
     return rows
 
 
-def _token(columns: list[str]) -> Token:
+def _token(columns: list[str]) -> MarkedToken:
     word = columns[_WORD_COLUMN]
     cues = columns[_CUE_COLUMNS]
-    return Token(word, tuple(Mark(NEGATION.name, key) for key, cue in enumerate(cues) if cue == word != "_"))
+    return MarkedToken(word, tuple(Mark(NEGATION.name, key) for key, cue in enumerate(cues) if cue == word != "_"))

@@ -34,7 +34,7 @@ def read_sentences(path: Path | None = None) -> Sentences:
         return arrays["sentences_array"], arrays["latents_classes"]
 
 
-def split_sentences(sentences: Sentences, seed: int) -> tuple[dict[str, list[Row]], Counter[str]]:
+def sample_splits(sentences: Sentences, seed: int) -> tuple[dict[str, list[Row]], Counter[str]]:
     """A sample of the distinct texts, and counts of what was left out."""
     texts, indices = sentences
     distinct, first, copy_of = np.unique(texts, return_index=True, return_inverse=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
-from mightnot.corpus.annotated import FACTOR_OF_CUE_TYPE, Mark, Token, join_tokens, row_from_cues
+from mightnot.corpus.annotated import FACTOR_OF_CUE_TYPE, Mark, MarkedToken, join_tokens, row_from_cues
 from mightnot.corpus.download import fetch_all
 from mightnot.corpus.sieve import Sieve
 from mightnot.schema.factors import NEGATION
@@ -28,8 +28,8 @@ class Sentence:
     """`statements` are the sentence's parts between top-level "and"s."""
 
     id: str
-    tokens: list[Token]
-    statements: list[list[Token]]
+    tokens: list[MarkedToken]
+    statements: list[list[MarkedToken]]
 
     def whole_row(self, source: str) -> Row:
         return _row(self.id, self.tokens, source)
@@ -52,8 +52,8 @@ def read_sentences(archive: Path | None = None) -> list[Sentence]:
 def parse_review(xml: bytes | str, review_id: str) -> Iterator[Sentence]:
     keys = itertools.count()
     for number, element in enumerate(ElementTree.fromstring(xml).iter("SENTENCE")):
-        whole: list[Token] = []
-        statements: list[list[Token]] = [[]]
+        whole: list[MarkedToken] = []
+        statements: list[list[MarkedToken]] = [[]]
         for child in element:
             tokens = list(_tokens(child, (), keys))
             whole.extend(tokens)
@@ -76,7 +76,7 @@ def split_statements(
     return {"train": rows[2 * size :], "dev": rows[:size], "test": rows[size : 2 * size]}, counts
 
 
-def _tokens(element: ElementTree.Element, marks: tuple[Mark, ...], keys: Iterator[int]) -> Iterator[Token]:
+def _tokens(element: ElementTree.Element, marks: tuple[Mark, ...], keys: Iterator[int]) -> Iterator[MarkedToken]:
     if element.tag == "cue":
         marks = (*marks, Mark(FACTOR_OF_CUE_TYPE[element.attrib["type"]], next(keys)))
     yield from _words(element.text, marks, keys)
@@ -85,12 +85,12 @@ def _tokens(element: ElementTree.Element, marks: tuple[Mark, ...], keys: Iterato
         yield from _words(child.tail, marks, keys)
 
 
-def _words(text: str | None, marks: tuple[Mark, ...], keys: Iterator[int]) -> Iterator[Token]:
+def _words(text: str | None, marks: tuple[Mark, ...], keys: Iterator[int]) -> Iterator[MarkedToken]:
     for word in (text or "").translate(_MENDED).split():
         # The annotators missed over a third of the "n't"s; the paper counts them all as negation.
         missed = "n't" in word.lower() and all(mark.factor != NEGATION.name for mark in marks)
-        yield Token(word, (*marks, Mark(NEGATION.name, next(keys))) if missed else marks)
+        yield MarkedToken(word, (*marks, Mark(NEGATION.name, next(keys))) if missed else marks)
 
 
-def _row(identifier: str, tokens: Sequence[Token], source: str) -> Row:
+def _row(identifier: str, tokens: Sequence[MarkedToken], source: str) -> Row:
     return row_from_cues(identifier, *join_tokens(tokens), source)

@@ -19,7 +19,7 @@ from mightnot.text.lexicon import (
 )
 
 # What a rule finds: tags, the key of a refusal, or None where the parse is not to be trusted.
-Outcome = dict[int, str] | str | None
+Ruling = dict[int, str] | str | None
 Mood = Literal["statement", "subjectless", "command", "question"]
 
 FINITE_TAGS = ("VBZ", "VBP", "VBD", "MD")

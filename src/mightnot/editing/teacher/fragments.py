@@ -1,7 +1,7 @@
 """Where a word can go in a sentence with no finite verb: "Very easy to use" → "Not very easy to use"."""
 
 from mightnot.editing.inflection import is_verb
-from mightnot.editing.teacher.clauses import Outcome, first_word, has_finite_verb, is_question, takes_article
+from mightnot.editing.teacher.clauses import Ruling, first_word, has_finite_verb, is_question, takes_article
 from mightnot.editing.teacher.parsing import Parse, Token
 from mightnot.text.lexicon import HEDGE_ADVERBS, word_set
 
@@ -23,7 +23,7 @@ _BEFORE_FINDING = {"not": "no", "probably": "probable", "perhaps": "possible"}
 _HEADING_MARKS = word_set(": - -- = ~ * / [")
 
 
-def prefix_fragment(parse: Parse, word: str, clinical: bool) -> Outcome:
+def prefix_fragment(parse: Parse, word: str, clinical: bool) -> Ruling:
     """Put `word` ("not" or a hedging adverb) in front, with the article that a headline leaves out."""
     start = first_word(parse)
     if start is None or is_question(parse):
@@ -89,7 +89,7 @@ def _is_list(parse: Parse, start: Token) -> bool:
     return any(comma.near(1).tag[:2] in ("NN", "JJ") or comma.near(1).form == "very" for comma in commas)
 
 
-def _prefix_phrase(parse: Parse, start: Token, core: Token, word: str, clinical: bool) -> Outcome:
+def _prefix_phrase(parse: Parse, start: Token, core: Token, word: str, clinical: bool) -> Ruling:
     root = next(token for token in parse.tokens if token.head is token)
     if action := _captioned_action(root):
         return {action.i: f"BEFORE:{word}"}
@@ -130,7 +130,7 @@ def _captioned_action(root: Token) -> Token | None:
     return verb if follows_noun and root.sentence[0].tag in ("DT", "CD", "NN", "NNS", "JJ") else None
 
 
-def _prefix_bare_phrase(parse: Parse, start: Token, root: Token, word: str) -> Outcome:
+def _prefix_bare_phrase(parse: Parse, start: Token, root: Token, word: str) -> Ruling:
     """A short answer ("At the station", "The blue one") can be denied or hedged; a name or a title cannot."""
     words = [token for token in parse.tokens if token.form[0].isalnum()]
     names = sum(token.tag.startswith("NNP") for token in words)

@@ -4,7 +4,7 @@ from mightnot.editing.teacher.clauses import (
     FINITE_TAGS,
     SUBJECT_DEPS,
     Clause,
-    Outcome,
+    Ruling,
     clause_of,
     first_word,
     fused_copula,
@@ -42,8 +42,8 @@ _EFFECTS = word_set(
 _PREDICTIONS = word_set("work last fit do help suffice")
 
 
-def add_hedges(parse: Parse, formal: bool = False, clinical: bool = False) -> list[Outcome]:
-    """The outcomes for an adverb, a modal and an opening frame, the most natural first."""
+def add_hedges(parse: Parse, formal: bool = False, clinical: bool = False) -> list[Ruling]:
+    """The rulings for an adverb, a modal and an opening frame, the most natural first."""
     if copula := fused_copula(parse):
         return [{copula.i: "AFTER:probably"}, "no_wording", {copula.i: "BEFORE:i think"}]
     clause = main_clause(parse)
@@ -78,7 +78,7 @@ def add_hedges(parse: Parse, formal: bool = False, clinical: bool = False) -> li
     return [frame, modal, adverb] if is_own and isinstance(frame, dict) else [adverb, modal, frame]
 
 
-def remove_hedges(parse: Parse, cues: list[Token]) -> Outcome:
+def remove_hedges(parse: Parse, cues: list[Token]) -> Ruling:
     if any(cue.form in CONDITIONS for cue in cues):
         return "conditional"
     if not cues:
@@ -94,7 +94,7 @@ def remove_hedges(parse: Parse, cues: list[Token]) -> Outcome:
     return tags
 
 
-def _in_question(clause: Clause, parse: Parse) -> Outcome:
+def _in_question(clause: Clause, parse: Parse) -> Ruling:
     """Only a question that asks yes or no takes a hedge: "Is it perhaps broken?"."""
     if clause.subject is None or first_word(parse) is not clause.finite or clause.subject.i < clause.finite.i:
         return "question"
@@ -121,7 +121,7 @@ def _clause_start(clause: Clause) -> Token:
     return start
 
 
-def _with_adverb(clause: Clause) -> Outcome:
+def _with_adverb(clause: Clause) -> Ruling:
     finite, following = clause.finite, clause.finite.near(1)
     if booster := _booster(clause):
         return {booster.i: "REPLACE:probably"}
@@ -134,7 +134,7 @@ def _with_adverb(clause: Clause) -> Outcome:
     return {finite.i: "ADVERB:probably"}
 
 
-def _with_modal(clause: Clause) -> Outcome:
+def _with_modal(clause: Clause) -> Ruling:
     finite = clause.finite
     other_modal = finite.form in MODALS and finite.form not in ("will", "wo", "'ll", "shall")
     pluperfect = finite.form == "had" and clause.has_auxiliary
@@ -156,7 +156,7 @@ def _with_modal(clause: Clause) -> Outcome:
     return {finite.i: "MODAL_HAVE:might"}
 
 
-def _with_frame(clause: Clause, parse: Parse, formal: bool) -> Outcome:
+def _with_frame(clause: Clause, parse: Parse, formal: bool) -> Ruling:
     subject = clause.subject
     if subject is None or subject.i > clause.finite.i or subject.tag.startswith("W") or _booster(clause):
         return "no_wording"

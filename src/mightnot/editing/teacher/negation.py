@@ -4,7 +4,7 @@ from mightnot.editing.inflection import base_of, is_verb
 from mightnot.editing.teacher.clauses import (
     FINITE_TAGS,
     Clause,
-    Outcome,
+    Ruling,
     clause_of,
     first_word,
     fused_copula,
@@ -33,7 +33,7 @@ _UNIVERSALS = word_set("everyone everybody everything every all")
 _COMPARATIVES = ("JJR", "RBR")
 
 
-def add_negation(parse: Parse, clinical: bool = False) -> Outcome:
+def add_negation(parse: Parse, clinical: bool = False) -> Ruling:
     if parse.tokens[-1].form == "yes" and parse.tokens[-1].near(-1).form in (":", "-", "?", "="):
         return {len(parse.tokens) - 1: "REPLACE:no"}
     if copula := fused_copula(parse):
@@ -46,7 +46,7 @@ def add_negation(parse: Parse, clinical: bool = False) -> Outcome:
     return negate_clause(inside_frame(clause, parse), parse)
 
 
-def negate_clause(clause: Clause, parse: Parse) -> Outcome:
+def negate_clause(clause: Clause, parse: Parse) -> Ruling:
     finite = clause.finite
     asks_who = clause.subject is not None and clause.subject.form == "who" and clause.subject.i < finite.i
     if clause.mood == "question" and not (asks_who and finite.form not in BE):
@@ -83,7 +83,7 @@ def agreeing_verbs(clause: Clause) -> dict[int, str]:
     return tags
 
 
-def remove_negation(parse: Parse, cues: list[Token]) -> Outcome:
+def remove_negation(parse: Parse, cues: list[Token]) -> Ruling:
     if not cues:
         results = [word for word in parse.tokens if word.form in ("negative", "denied") and word.dep != "amod"]
         return {word.i: "SWAP" for word in results} or None
@@ -115,7 +115,7 @@ def _states_bare_existence(clause: Clause) -> bool:
     return clause.finite is clause.head and clause.finite.near(-1).form == "there" and is_bare and bool(nouns)
 
 
-def _negate_question(clause: Clause, parse: Parse) -> Outcome:
+def _negate_question(clause: Clause, parse: Parse) -> Ruling:
     opener = first_word(parse)
     asks_whether = opener is clause.finite or (opener is not None and opener.form == "why")
     if not asks_whether or clause.subject is None or (clause.finite.form in DO and clause.finite is clause.head):

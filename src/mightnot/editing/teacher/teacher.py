@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from mightnot.editing.tags import apply_tags
-from mightnot.editing.teacher.clauses import Outcome
+from mightnot.editing.teacher.clauses import Ruling
 from mightnot.editing.teacher.cues import DISPUTED, negation_cues, uncertainty_cues
 from mightnot.editing.teacher.hedging import add_hedges, remove_hedges
 from mightnot.editing.teacher.negation import add_negation, remove_negation
@@ -51,10 +51,10 @@ def teach(row: Row, parse: Parse) -> Row:
         is_set = bool(labels[factor.field])
         if is_set and (row.cues is None or is_unlabelled) and all(cue.factor != factor.name for cue in cues):
             cues += [_cue(factor, token, parse) for token in found]
-        outcomes = _outcomes(factor, is_set, found, parse, row)
-        if outcomes == [None] and is_set and any(cue.factor == factor.name for cue in cues):
-            outcomes = ["fixed_cue"]  # marked with a cue that no rule knows
-        edits += [edit for n, outcome in enumerate(outcomes) if (edit := _edit(factor, n, outcome, parse))]
+        rulings = _rulings(factor, is_set, found, parse, row)
+        if rulings == [None] and is_set and any(cue.factor == factor.name for cue in cues):
+            rulings = ["fixed_cue"]  # marked with a cue that no rule knows
+        edits += [edit for n, ruling in enumerate(rulings) if (edit := _edit(factor, n, ruling, parse))]
     # A label whose cue is unknown must not teach that the sentence has none.
     is_marked = all(any(cue.factor == f.name for cue in cues) for f in _FACTORS if labels[f.field])
     marked = tuple(sorted(cues, key=lambda cue: cue.start)) if is_marked or row.cues is not None else None
@@ -70,7 +70,7 @@ def _cue(factor: Factor, token: Token, parse: Parse) -> Cue:
     return Cue(factor.name, word.start, word.end, word.text)
 
 
-def _outcomes(factor: Factor, is_set: bool, cues: list[Token], parse: Parse, row: Row) -> list[Outcome]:
+def _rulings(factor: Factor, is_set: bool, cues: list[Token], parse: Parse, row: Row) -> list[Ruling]:
     if not parse.tokens or (not is_set and _has_plain_cue(cues)):
         return []
     if is_set:
@@ -93,11 +93,11 @@ def _has_plain_cue(cues: list[Token]) -> bool:
     return any(cue.form not in DISPUTED for cue in cues)
 
 
-def _edit(factor: Factor, variant: int, outcome: Outcome, parse: Parse) -> Edit | None:
-    if isinstance(outcome, str):
-        return Edit(factor.name, variant, refusal=outcome)
-    if outcome and apply_tags(parse.text, parse.words, outcome) not in (None, parse.text):
-        return Edit(factor.name, variant, dict(sorted(outcome.items())))
+def _edit(factor: Factor, variant: int, ruling: Ruling, parse: Parse) -> Edit | None:
+    if isinstance(ruling, str):
+        return Edit(factor.name, variant, refusal=ruling)
+    if ruling and apply_tags(parse.text, parse.words, ruling) not in (None, parse.text):
+        return Edit(factor.name, variant, dict(sorted(ruling.items())))
     return None
 
 

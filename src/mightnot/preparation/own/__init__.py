@@ -20,7 +20,7 @@ from mightnot.preparation.own.sources import Source, SourceReader, find_sources
 from mightnot.preparation.own.splitting import FEWEST_HELD_OUT, split_entries
 from mightnot.preparation.public import CORPORA
 from mightnot.preparation.saving import build_once, corpus_files
-from mightnot.preparation.unsaved import Draft
+from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.storage.folder import MANIFEST
 from mightnot.tables.reader import STDIN
 from mightnot.tables.records import InputFormat, ReadOptions, warn
@@ -76,7 +76,7 @@ def _build(
     choice: str | Path,
     seed: int,
     progress: Progress,
-) -> Draft:
+) -> UnsavedCorpus:
     reader, ledger = SourceReader(options, columns), Ledger()
     entries = [entry for source in sources for entry in reader.read(source)]
     if not any(entry.text for entry in entries):
@@ -92,7 +92,7 @@ def _build(
     if not described:
         raise InputError(f"no training row has a label; add a label column, or use --labeller {MODEL}")
     _warn_of_rare_classes(described)
-    return Draft(
+    return UnsavedCorpus(
         splits,
         ledger.counts,
         labeller.bayes,

@@ -17,17 +17,19 @@ from mightnot.preparation.public.augmented import AMAZON, YELP, build_augmented
 from mightnot.preparation.public.mixed import build_mixed
 from mightnot.preparation.saving import build_once
 from mightnot.preparation.summary import summary_tables
-from mightnot.preparation.unsaved import Draft
+from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import SPLITS
 from mightnot.tables.escaping import to_json
 
 
-def _build_dsentences(seed: int) -> Draft:
-    splits, counts = dsentences.split_sentences(dsentences.read_sentences(), seed)
-    return Draft(splits, {dsentences.SOURCE: counts}, info={"factors": factor_statistics(splits, dsentences.FACTORS)})
+def _build_dsentences(seed: int) -> UnsavedCorpus:
+    splits, counts = dsentences.sample_splits(dsentences.read_sentences(), seed)
+    return UnsavedCorpus(
+        splits, {dsentences.SOURCE: counts}, info={"factors": factor_statistics(splits, dsentences.FACTORS)}
+    )
 
 
-CORPORA: dict[str, Callable[[int], Draft]] = {
+CORPORA: dict[str, Callable[[int], UnsavedCorpus]] = {
     "sfu-amazon": partial(build_augmented, AMAZON),
     "sfu-yelp": partial(build_augmented, YELP),
     "mixed": build_mixed,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mightnot.corpus.sieve import Sieve
 from mightnot.corpus.sources import reviews, sfu
 from mightnot.labeling.weak import fit_labeller
-from mightnot.preparation.unsaved import Draft
+from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import Row
 
 
@@ -27,20 +27,20 @@ AMAZON = WeakSource("amazon", reviews.read_amazon, train=100_000, dev=4_460, tes
 YELP = WeakSource("yelp", reviews.read_yelp, train=None, dev=3_850, test=1_000)
 
 
-def build_augmented(source: WeakSource, seed: int) -> Draft:
+def build_augmented(source: WeakSource, seed: int) -> UnsavedCorpus:
     sieve = Sieve()
     splits, gold_counts = sfu.split_statements(sfu.read_sentences(), seed, sieve)
     labeller, report = fit_labeller(splits)
-    sentences, weak_counts = split_sentences(source, seed, sieve)
+    sentences, weak_counts = draw_sentences(source, seed, sieve)
     for split, numbered in sentences.items():
         splits[split] += [
             Row(f"{source.name}-{number}", text, {**labeller.predict(text)}, source.name, gold=False)
             for number, text in numbered
         ]
-    return Draft(splits, {sfu.SOURCE: gold_counts, source.name: weak_counts}, labeller, report)
+    return UnsavedCorpus(splits, {sfu.SOURCE: gold_counts, source.name: weak_counts}, labeller, report)
 
 
-def split_sentences(
+def draw_sentences(
     source: WeakSource, seed: int, sieve: Sieve
 ) -> tuple[dict[str, list[tuple[int, str]]], Counter[str]]:
     """Each split's sentences, numbered by their place in the source, and counts of what was left out."""

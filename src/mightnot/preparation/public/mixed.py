@@ -12,11 +12,11 @@ from mightnot.corpus.sieve import LONGEST, SHORTEST, Sieve, text_key
 from mightnot.corpus.sources import bioscope, cdsco, negex, reviews, sfu
 from mightnot.corpus.spacing import detokenise
 from mightnot.labeling.weak import fit_labeller
-from mightnot.preparation.public.augmented import AMAZON, split_sentences
+from mightnot.preparation.public.augmented import AMAZON, draw_sentences
 from mightnot.preparation.public.clinical import label_findings
 from mightnot.preparation.public.harmonise import harmonise
 from mightnot.preparation.public.reserved import is_reserved, scoring_keys
-from mightnot.preparation.unsaved import Draft
+from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import SPLITS, Row
 
 SFU_LONG = "sfu-long"
@@ -29,33 +29,33 @@ LONGEST_REVIEW = 45
 FLIPPED_SHARE = 0.4
 
 
-def build_mixed(seed: int) -> Draft:
+def build_mixed(seed: int) -> UnsavedCorpus:
     return with_pairs(gather(seed), seed)
 
 
-def with_pairs(draft: Draft, seed: int, parse_cache: Path | None = None) -> Draft:
+def with_pairs(corpus: UnsavedCorpus, seed: int, parse_cache: Path | None = None) -> UnsavedCorpus:
     """Fill the missing labels and add edits and flipped rows. This parses every row, so it is slow."""
     from mightnot.editing import teacher
 
     shares = {"train": FLIPPED_SHARE, "dev": FLIPPED_SHARE, "test": 0}
     splits = {
         split: teacher.add_pairs(rows, seed=seed, flipped_share=shares[split], parse_cache=parse_cache)
-        for split, rows in draft.splits.items()
+        for split, rows in corpus.splits.items()
     }
     # A flip can land on a held-out text.
-    reserved = draft.reserved | {text_key(row.text) for row in splits["dev"] + splits["test"]}
+    reserved = corpus.reserved | {text_key(row.text) for row in splits["dev"] + splits["test"]}
     train = [row for row in splits["train"] if not is_reserved(row.text, reserved)]
     read = len(splits["train"])
     counts = {"read": read, "kept": len(train), "reserved": read - len(train)}
-    return replace(draft, splits={**splits, "train": train}, counts={**draft.counts, "paired train": counts})
+    return replace(corpus, splits={**splits, "train": train}, counts={**corpus.counts, "paired train": counts})
 
 
-def gather(seed: int) -> Draft:
+def gather(seed: int) -> UnsavedCorpus:
     """Every source's rows, before pairs. SFU is split as in sfu-amazon, whose dev and test stay unseen."""
     sentences = sfu.read_sentences()
     paper_sieve = Sieve()
     statements, statement_counts = sfu.split_statements(sentences, seed, paper_sieve)
-    amazon, _ = split_sentences(AMAZON, seed, paper_sieve)
+    amazon, _ = draw_sentences(AMAZON, seed, paper_sieve)
 
     held_out = {text_key(row.text) for row in statements["dev"] + statements["test"]}
     reserved = scoring_keys() | {text_key(text) for _, text in amazon["dev"] + amazon["test"]}
@@ -73,7 +73,7 @@ def gather(seed: int) -> Draft:
     mix.add(label_findings(negex.read_half(scoring=False)))
     mix.add(written.write_rows(seed))
     _add_reviews(mix, amazon["train"])
-    return Draft(mix.splits, mix.counts, *fit_labeller(statements), reserved=frozenset(reserved))
+    return UnsavedCorpus(mix.splits, mix.counts, *fit_labeller(statements), reserved=frozenset(reserved))
 
 
 @dataclass
