@@ -1,29 +1,16 @@
 """Making a corpus folder from public data or from users' own files."""
 
-import hashlib
 import os
-import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mightnot.corpus.statistics import factor_statistics
 from mightnot.errors import InputError, needs_extra
-from mightnot.files import sha256_of
 from mightnot.preparation.own import prepare_own
-from mightnot.preparation.own.distinct import distinct_entries
-from mightnot.preparation.own.entries import Ledger
-from mightnot.preparation.own.labellers import MODEL, Labeller, Progress, check_choice
-from mightnot.preparation.own.labels import BUILT_IN, named_columns, settle_classes
-from mightnot.preparation.own.sources import Source, SourceReader, find_sources
-from mightnot.preparation.own.splitting import FEWEST_HELD_OUT, split_entries
+from mightnot.preparation.own.labellers import MODEL, Progress
 from mightnot.preparation.public import CORPORA, prepare_public
-from mightnot.preparation.unsaved import UnsavedCorpus
-from mightnot.storage.folder import MANIFEST
-from mightnot.tables.reader import STDIN
-from mightnot.tables.records import InputFormat, ReadOptions, warn
+from mightnot.tables.records import InputFormat, ReadOptions
 
 __all__ = ["prepare"]
 

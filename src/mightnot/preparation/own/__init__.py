@@ -1,16 +1,14 @@
 """A corpus from users' own files."""
 
 import hashlib
-import os
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mightnot.corpus.statistics import factor_statistics
-from mightnot.errors import InputError, needs_extra
+from mightnot.errors import InputError
 from mightnot.files import sha256_of
 from mightnot.preparation.own.distinct import distinct_entries
 from mightnot.preparation.own.entries import Ledger
@@ -23,7 +21,7 @@ from mightnot.preparation.saving import build_once, corpus_files
 from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.storage.folder import MANIFEST
 from mightnot.tables.reader import STDIN
-from mightnot.tables.records import InputFormat, ReadOptions, warn
+from mightnot.tables.records import ReadOptions, warn
 
 
 def prepare_own(

@@ -1,25 +1,17 @@
 """The corpora that are made from public data, by name."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from mightnot.corpus.sources import dsentences
-from mightnot.corpus.statistics import corpus_statistics, factor_statistics
-from mightnot.corpus.store import INFO_FILE, read_info, save_corpus, split_path
+from mightnot.corpus.statistics import factor_statistics
 from mightnot.errors import InputError
-from mightnot.files import sha256_of, write_text
-from mightnot.labeling.weak import LABELLER_FILE
 from mightnot.preparation.public.augmented import AMAZON, YELP, build_augmented
 from mightnot.preparation.public.mixed import build_mixed
 from mightnot.preparation.saving import build_once
-from mightnot.preparation.summary import summary_tables
 from mightnot.preparation.unsaved import UnsavedCorpus
-from mightnot.schema.rows import SPLITS
-from mightnot.tables.escaping import to_json
 
 
 def _build_dsentences(seed: int) -> UnsavedCorpus:
