@@ -1,6 +1,6 @@
 """Runs the fine-tuning tutorial, and prints the shipped model's figures beside the tuned one's.
 
-python -m benchmarks.finetune --data corpus --out tuning --cases ../shared/cases
+python -m benchmarks.finetune --data corpus --out tuning
 """
 
 import argparse
@@ -66,7 +66,6 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the corpus folder of sfu-amazon")
     parser.add_argument("--out", type=Path, required=True, help="a folder for the tutorial's corpus and models")
     parser.add_argument("--split", default="test", choices=["dev", "test"], help="dev reads no held-out row")
-    parser.add_argument("--cases", type=Path, help="a folder with analyze.tsv and rewrite.tsv")
     parser.set_defaults(negate_python=None, sample=None, sample_seed=0)
     options = parser.parse_args()
     corpus = load_corpus(options.data)

@@ -7,30 +7,30 @@ import pytest
 from hypothesis import settings
 
 import mightnot
+from benchmarks.shipped.cases import read_cases
 from mightnot.corpus.store import save_corpus
 from mightnot.schema.rows import Cue, Edit, Row
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-SHARED = Path(__file__).parents[2] / "shared"
+# Where CI finds the public data.
+CI_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of public data files; tests that need it skip where it is absent."""
-    folder = Path(os.environ.get("MIGHTNOT_DATA", SHARED / "data"))
+    folder = Path(os.environ.get("MIGHTNOT_DATA", CI_DATA))
     if not (folder / "sfu").is_dir():
         pytest.skip("needs the public data: set MIGHTNOT_DATA to its folder")
     return folder
 
 
 @pytest.fixture(scope="session")
-def shared_cases():
-    folder = SHARED / "cases"
-    if not folder.is_dir():
-        pytest.skip("needs ../shared/cases")
-    return folder
+def cases():
+    """`cases("terms")` gives the rows of tests/cases/terms.tsv."""
+    return read_cases
 
 
 SUBJECTS = [

@@ -1,6 +1,6 @@
 """The shipped model's figures, beside negate, the weak labeller and a cue list.
 
-python -m benchmarks.shipped --data corpus --cases ../shared/cases --negate-python negate-env/bin/python
+python -m benchmarks.shipped --data corpus --negate-python negate-env/bin/python
 """
 
 import argparse
@@ -30,7 +30,6 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the corpus folder of sfu-amazon")
     parser.add_argument("--model", help="a model folder; the shipped model by default")
     parser.add_argument("--split", default="test", choices=["dev", "test"], help="dev skips the scoring-only sets")
-    parser.add_argument("--cases", type=Path, help="a folder with analyze.tsv and rewrite.tsv")
     parser.add_argument("--negate-python", help="an interpreter that has negate 1.1.6 and en_core_web_md")
     parser.add_argument("--python", default=sys.executable, help="the interpreter whose mightnot is timed")
     parser.add_argument("--sample", type=Path, help="write 100 changed outputs a direction here, for a reader")

@@ -7,6 +7,7 @@ from mightnot import Model
 from mightnot.text.lexicon import STEMS
 from mightnot.text.words import model_form, split_words
 
+CASES = Path(__file__).parents[2] / "tests" / "cases"
 TARGETS = {
     "negated": {"negated": True},
     "affirmed": {"negated": False},
@@ -25,9 +26,11 @@ def same_wording(left: str, right: str) -> bool:
     return plain(left) == plain(right)
 
 
-def read_cases(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as stream:
-        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+def read_cases(name: str) -> list[dict[str, str]]:
+    """The rows of tests/cases/NAME.tsv, with their line breaks and tabs restored."""
+    with (CASES / f"{name}.tsv").open(encoding="utf-8", newline="") as stream:
+        rows = csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [{key: cell.replace(r"\n", "\n").replace(r"\t", "\t") for key, cell in row.items()} for row in rows]
 
 
 def analyze_case_passes(model: Model, case: dict[str, str]) -> bool:

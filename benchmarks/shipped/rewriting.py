@@ -20,10 +20,9 @@ NEGATE_ROWS = 1000
 
 
 def cases(bench: Bench) -> Iterator[Figure]:
-    if bench.options.cases:
-        for name, passes in (("analyze.tsv", analyze_case_passes), ("rewrite.tsv", rewrite_case_passes)):
-            results = [passes(bench.model, case) for case in read_cases(bench.options.cases / name)]
-            yield Figure(f"Cases, {name}", f"{sum(results)} of {len(results)}")
+    for name, passes in (("analyze", analyze_case_passes), ("rewrite", rewrite_case_passes)):
+        results = [passes(bench.model, case) for case in read_cases(name)]
+        yield Figure(f"Cases, {name}.tsv", f"{sum(results)} of {len(results)}")
 
 
 def pairs(bench: Bench) -> Iterator[Figure]:

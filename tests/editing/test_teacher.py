@@ -1,4 +1,3 @@
-import csv
 from importlib.util import find_spec
 
 import pytest
@@ -94,19 +93,17 @@ def test_a_share_above_one_is_an_error():
         add_pairs([], flipped_share=2)
 
 
-def read_cases(path):
-    with path.open(encoding="utf-8", newline="") as stream:
-        cases = list(csv.DictReader(stream, delimiter="\t"))
+def taught(cases):
     return zip(cases, add_pairs(unlabelled(*(case["text"] for case in cases)), flipped_share=0), strict=True)
 
 
-def test_shared_labels(shared_cases):
-    for case, row in read_cases(shared_cases / "analyze.tsv"):
+def test_the_labels_of_the_cases(cases):
+    for case, row in taught(cases("analyze")):
         assert row.labels == {field: case[field] == "1" for field in ("negated", "uncertain")}, row.text
 
 
-def test_shared_rewrites(shared_cases):
-    for case, row in read_cases(shared_cases / "rewrite.tsv"):
+def test_the_rewrites_of_the_cases(cases):
+    for case, row in taught(cases("rewrite")):
         negation = case["target"] in ("negated", "affirmed")
         factor, field = ("negation", "negated") if negation else ("uncertainty", "uncertain")
         result = "UNCHANGED" if row.labels[field] == (case["target"] == field) else flips(row, factor)[0]

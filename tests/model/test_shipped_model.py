@@ -3,7 +3,7 @@
 import pytest
 
 import mightnot
-from benchmarks.shipped.cases import analyze_case_passes, read_cases, rewrite_case_passes, same_wording
+from benchmarks.shipped.cases import analyze_case_passes, rewrite_case_passes, same_wording
 from mightnot.schema.rows import Cue
 from mightnot.storage.folder import SHIPPED
 
@@ -14,8 +14,8 @@ def model():
 
 
 @pytest.mark.parametrize(("name", "passes"), [("analyze", analyze_case_passes), ("rewrite", rewrite_case_passes)])
-def test_the_cases(model, shared_cases, name, passes):
-    assert [case["text"] for case in read_cases(shared_cases / f"{name}.tsv") if not passes(model, case)] == []
+def test_the_cases(model, cases, name, passes):
+    assert [case["text"] for case in cases(name) if not passes(model, case)] == []
 
 
 def test_a_match_ignores_case_spacing_and_contractions_and_nothing_else():

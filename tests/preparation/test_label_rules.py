@@ -1,4 +1,3 @@
-import csv
 import random
 
 import pytest
@@ -84,10 +83,7 @@ def test_written_rows_are_distinct_clean_and_model_labelled(written):
         assert all(row.text[cue.start : cue.end] == cue.text for cue in row.cues)
 
 
-def test_no_acceptance_case_is_written_or_can_be_gathered(written, shared_cases):
-    texts = []
-    for name in ("analyze.tsv", "rewrite.tsv"):
-        with (shared_cases / name).open(encoding="utf-8") as stream:
-            texts += [case["text"] for case in csv.DictReader(stream, delimiter="\t")]
+def test_no_acceptance_case_is_written_or_can_be_gathered(written, cases):
+    texts = [case["text"] for case in cases("analyze") + cases("rewrite")]
     assert all(map(is_acceptance_case, texts))
     assert not any(is_acceptance_case(row.text) for row in written)
