@@ -93,17 +93,17 @@ def test_a_share_above_one_is_an_error():
         add_pairs([], flipped_share=2)
 
 
-def taught(cases):
+def with_rows(cases):
     return zip(cases, add_pairs(unlabelled(*(case["text"] for case in cases)), flipped_share=0), strict=True)
 
 
 def test_the_labels_of_the_cases(cases):
-    for case, row in taught(cases("analyze")):
+    for case, row in with_rows(cases("analyze")):
         assert row.labels == {field: case[field] == "1" for field in ("negated", "uncertain")}, row.text
 
 
 def test_the_rewrites_of_the_cases(cases):
-    for case, row in taught(cases("rewrite")):
+    for case, row in with_rows(cases("rewrite")):
         negation = case["target"] in ("negated", "affirmed")
         factor, field = ("negation", "negated") if negation else ("uncertainty", "uncertain")
         result = "UNCHANGED" if row.labels[field] == (case["target"] == field) else flips(row, factor)[0]

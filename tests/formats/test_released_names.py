@@ -1,0 +1,64 @@
+"""The first release's import paths and pickles. The pickles were written by that release and are never made again."""
+
+import pickle
+import pkgutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import spacy
+
+import mightnot
+from mightnot.schema.rows import Cue
+
+HERE = Path(__file__).parent
+TEXTS = ["The lamp isn't cheap. It might break.", "My kettle is new."]
+DOCUMENTED = {
+    "mightnot": "load prepare train evaluate export Model Analysis Rewrite Comparison Encoding Results MightnotError",
+    "mightnot.corpus.scoring": "bioscope_full_papers cdsco_dev negex_scoring_half negation_pairs science_certainty "
+    "NegationPair RatedFinding",
+    "mightnot.evaluation": "evaluate Judge",
+    "mightnot.integrations.ray": "analyze rewrite encode compare",
+    "mightnot.integrations.sklearn": "MightnotVectorizer",
+    "mightnot.integrations.spacy": "make_component",
+    "mightnot.labeling.pairs": "add_pairs",
+    "mightnot.report": "write_report",
+    "mightnot.server": "create_app",
+}
+
+
+def unpickled(name):
+    return pickle.loads((HERE / "pickles-v1" / f"{name}.pickle").read_bytes())
+
+
+@pytest.mark.parametrize("module", DOCUMENTED)
+def test_a_documented_path_still_imports(module):
+    for name in DOCUMENTED[module].split():
+        assert callable(pkgutil.resolve_name(f"{module}:{name}"))
+
+
+def test_pickled_results_keep_their_fields():
+    stored = unpickled("records")
+    analysis = stored["analysis"]
+    assert analysis.negated and analysis.to_dict()["negation"] == 0.9981
+    assert analysis.cues == [Cue("negation", 9, 14, "isn't"), Cue("uncertainty", 25, 30, "might")]
+    assert [sentence.uncertain for sentence in analysis.sentences] == [False, True]
+    assert stored["rewrite"].to_dict()["rewrite"] == "My kettle isn't new."
+    assert stored["comparison"].to_dict()["score"] == -0.161
+    assert stored["encoding"].content.shape == (2, 62)
+    assert isinstance(stored["error"], mightnot.MightnotError)
+
+
+@pytest.mark.parametrize(("name", "column"), [("analyses", "text"), ("rewrites", "text"), ("comparisons", "left")])
+def test_a_pickled_list_of_results_becomes_a_frame(name, column):
+    assert unpickled("records")[name].to_frame()[column].tolist() == TEXTS
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pickled_model_and_its_wrappers_answer_as_its_folder_does():
+    stored, model = unpickled("models"), mightnot.load(HERE / "v1" / "exported")
+    assert stored["model"].rewrite(TEXTS, negated=True) == model.rewrite(TEXTS, negated=True)
+    np.testing.assert_array_equal(stored["vectorizer"].transform(TEXTS), model.encode(TEXTS).negation)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("mightnot", config={"model": str(HERE / "v1" / "exported")})
+    assert stored["component"](nlp.make_doc(TEXTS[0]))._.negation == nlp(TEXTS[0])._.negation
