@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -69,3 +70,9 @@ def test_spacy_finds_the_component_without_loading_the_models_code():
     # Without PyTorch, which spaCy would spend seconds importing.
     command = [sys.executable, "-c", f"import sys; sys.modules['torch'] = None; {code}"]
     assert subprocess.check_output(command, text=True).split() == ["True", "False"]
+
+
+def test_a_pickled_pipeline_works_in_a_fresh_process(nlp):
+    code = "import pickle; print(pickle.load(sys.stdin.buffer)('It is not red.')._.negated)"
+    command = [sys.executable, "-c", f"import sys; sys.modules['torch'] = None; {code}"]
+    assert subprocess.check_output(command, input=pickle.dumps(nlp)).strip() == b"True"

@@ -4,7 +4,7 @@ spaCy imports this module whenever it starts, so the model's code loads only whe
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mightnot.errors import InputError, needs_extra
 
@@ -41,9 +41,17 @@ class Component:
 
     def __init__(self, model: "Model", spans_key: str = "mightnot", prefix: str = "") -> None:
         self.model, self.spans_key, self.prefix = model, spans_key, prefix
-        for factor in model.factors:
-            _register(prefix + factor.name)
-            _register(prefix + factor.field)
+        self._register_attributes()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """spaCy keeps extensions for each process, so a pickle does not bring them along."""
+        vars(self).update(state)
+        self._register_attributes()
+
+    def _register_attributes(self) -> None:
+        for factor in self.model.factors:
+            _register(self.prefix + factor.name)
+            _register(self.prefix + factor.field)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
