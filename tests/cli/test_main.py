@@ -64,7 +64,7 @@ def test_bad_input_gets_one_line(cli, monkeypatch, tmp_path, line, message):
 
 
 def failing_with(error):
-    def load_model(source):
+    def load_model(*_):
         raise error
 
     return load_model
@@ -93,7 +93,7 @@ WITH_AN_ECHOING_MODEL = """
 from types import SimpleNamespace as Stub
 from mightnot.cli import main, options
 echo = lambda texts: [Stub(to_dict=lambda text=text: {"text": text}) for text in texts]
-options.load_model = lambda source: Stub(factors=(), analyze=echo)
+options.load_model = lambda *_: Stub(factors=(), analyze=echo)
 main()
 """
 

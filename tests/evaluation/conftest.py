@@ -34,6 +34,7 @@ class Posterior:
 class Oracle:
     factors = (NEGATION, DAY)
     generative = supervised = True
+    device = None
     class_means = CENTRES
     recipe = SimpleNamespace(model_dump=lambda mode: {"name": "oracle", "seed": 7, "objectives": {}})
 

@@ -167,6 +167,20 @@ def test_a_language_model_that_cannot_load_costs_only_perplexity(run, oracle, tm
     assert any("Perplexity is skipped" in note and "could not be loaded" in note for note in results["notes"])
 
 
+@pytest.mark.parametrize(
+    ("models", "named", "wanted"), [(None, "cpu", "cpu"), ("cpu", None, "cpu"), ("cpu", "meta", "meta")]
+)
+def test_the_language_model_follows_the_device(run, oracle, tiny_language_model, monkeypatch, models, named, wanted):
+    def tell_device(self, network, *_, **__):
+        raise OSError(f"it is on {network.device}")
+
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("mightnot.evaluation.fluency.LanguageModel.__init__", tell_device)
+    monkeypatch.setattr(oracle, "device", models)
+    results = run(oracle(), protocols=["paper"], perplexity=tiny_language_model, device=named)
+    assert any(note.endswith(f"it is on {wanted}") for note in results["notes"])
+
+
 @pytest.mark.parametrize("rows", [1, 8])
 def test_a_tiny_corpus_with_one_unlabelled_factor_is_scored(run, oracle, template_corpus, tmp_path, rows):
     splits = {

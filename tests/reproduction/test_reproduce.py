@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import filelock
 import pytest
@@ -13,7 +14,7 @@ from mightnot.corpus.store import load_corpus, save_corpus
 from mightnot.errors import InputError, TrainingError
 from mightnot.reproduction import pool, reproduce
 from mightnot.reproduction import run as reproduction
-from mightnot.reproduction.plan import CPU_STEPS, Plan, Scoring
+from mightnot.reproduction.plan import CPU_STEPS, Job, Plan, Scoring
 
 STEPS = 150
 SMALL = [
@@ -189,8 +190,28 @@ def test_each_visible_gpu_or_else_each_core_takes_one_model(monkeypatch):
     assert len(pool.slots("cpu", None, 15)) == 8
     assert [slot.environment["OMP_NUM_THREADS"] for slot in pool.slots("cpu", None, 2)] == ["4", "4"]
 
-    monkeypatch.setattr(pool, "pick_device", lambda name: torch.device(name or "cuda"))
+    monkeypatch.setattr(pool, "pick_device", lambda name, _: torch.device(name or "cuda"))
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,3")
     for device, jobs, gpus in ((None, None, "53"), (None, 3, "535"), ("cuda:1", None, "3")):
         assert [slot.environment["CUDA_VISIBLE_DEVICES"] for slot in pool.slots(device, jobs, 5)] == list(gpus)
+
+
+def test_on_a_mac_the_lstms_are_given_the_cpu(data, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(reproduction, "run_jobs", lambda jobs, room, _: {jobs[0].name: f"on {room[0].device}"})
+    with pytest.raises(TrainingError, match="on cpu"):
+        again(data, tmp_path, device=None)
+
+
+@pytest.mark.parametrize(
+    ("platform", "option"), [("win32", {"creationflags": 512}), ("linux", {"start_new_session": True})]
+)
+def test_ctrl_c_does_not_reach_a_worker_directly(tmp_path, monkeypatch, platform, option):
+    mock = SimpleNamespace(Popen=lambda _, **options: options, PIPE=-1, CREATE_NEW_PROCESS_GROUP=512)
+    monkeypatch.setattr(pool, "subprocess", mock)
+    monkeypatch.setattr(pool, "sys", SimpleNamespace(platform=platform, executable="python"))
+    job = Job(tmp_path, None, tmp_path, Scoring("test", False, True, True))
+    with pool.Worker(job, pool.Slot("cpu", {})) as worker:
+        assert option.items() <= worker.process.items()

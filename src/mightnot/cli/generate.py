@@ -21,6 +21,7 @@ Method = Annotated[Literal["greedy", "sample", "beam"], Option(help="How each wo
 def reconstruct(
     texts: shared.Texts = None,
     model: shared.ModelSource = None,
+    device: shared.Device = None,
     method: Method = "greedy",
     seed: shared.Seed = 0,
     beam_size: Annotated[int, Option(min=1, metavar="N", help="Width of the beam.")] = 4,
@@ -34,7 +35,7 @@ def reconstruct(
 
     destination = _destination(format, output, bool(texts))
     with open_input(texts, input, ReadOptions(tuple(column or ()))) as table:
-        loaded = shared.load_model(model)
+        loaded = shared.load_model(model, device)
         _write_each(
             table,
             lambda chunk: loaded.reconstruct(chunk, method=method, seed=seed, beam_size=beam_size),
@@ -46,6 +47,7 @@ def reconstruct(
 def sample(
     count: Annotated[int, Option("--count", "-n", min=1, metavar="N", help="How many texts.")] = 10,
     model: shared.ModelSource = None,
+    device: shared.Device = None,
     negated: shared.Negated = False,
     affirmed: shared.Affirmed = False,
     uncertain: shared.Uncertain = False,
@@ -59,7 +61,7 @@ def sample(
     """Draw new texts from the prior."""
     destination = _destination(format, output, typed=True)
     wanted = shared.wanted_states(negated, affirmed, uncertain, certain, to)
-    loaded = shared.load_model(model)
+    loaded = shared.load_model(model, device)
     states = shared.factor_states(loaded, wanted)
     _write_all(loaded.sample(count, method=method, seed=seed, **states), destination)
 
@@ -69,6 +71,7 @@ def interpolate(
     start: Annotated[str, Argument(help="The first text.")],
     end: Annotated[str, Argument(help="The last text.")],
     model: shared.ModelSource = None,
+    device: shared.Device = None,
     steps: Annotated[int, Option(min=2, metavar="N", help="How many points, both ends included.")] = 5,
     method: Method = "greedy",
     seed: shared.Seed = 0,
@@ -77,7 +80,7 @@ def interpolate(
 ) -> None:
     """Decode points on the line between two texts."""
     destination = _destination(format, output, typed=True)
-    loaded = shared.load_model(model)
+    loaded = shared.load_model(model, device)
     _write_all(loaded.interpolate(start, end, steps=steps, method=method, seed=seed), destination)
 
 
@@ -87,6 +90,7 @@ def transfer(
     texts: shared.Texts = None,
     factor: Annotated[list[str] | None, Option(metavar="NAME", help="A factor to take; by default all.")] = None,
     model: shared.ModelSource = None,
+    device: shared.Device = None,
     method: Method = "greedy",
     seed: shared.Seed = 0,
     input: shared.Input = None,
@@ -99,7 +103,7 @@ def transfer(
 
     destination = _destination(format, output, bool(texts))
     with open_input(texts, input, ReadOptions(tuple(column or ()))) as table:
-        loaded = shared.load_model(model)
+        loaded = shared.load_model(model, device)
         _write_each(
             table,
             lambda chunk: loaded.transfer(chunk, source, factors=factor, method=method, seed=seed),

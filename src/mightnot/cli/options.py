@@ -28,6 +28,10 @@ ModelSource = Annotated[
     str | None,
     Option("--model", "-m", metavar="MODEL", help="A model folder or hf://OWNER/NAME; by default the shipped model."),
 ]
+Device = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Run PyTorch on cpu, cuda or mps; by default the best. An exported model needs none."),
+]
 Format = Annotated[OutputFormat | None, Option(help="By default it follows --output's suffix.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")]
 OverwriteColumns = Annotated[
@@ -44,10 +48,10 @@ Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seed of th
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what --out holds.")]
 
 
-def load_model(source: str | None) -> "Model":
+def load_model(source: str | None, device: str | None) -> "Model":
     from mightnot.model import load
 
-    return load(source)
+    return load(source, device=device)
 
 
 def wanted_states(

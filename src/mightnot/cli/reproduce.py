@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from mightnot.cli.research import Device, Examples, Out, Perplexity, Quick, Split
+from mightnot.cli.options import Device
+from mightnot.cli.research import Examples, Out, Perplexity, Quick, Split
 from mightnot.errors import needs_extra
 
 

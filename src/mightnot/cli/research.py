@@ -14,7 +14,6 @@ Split = Annotated[Literal["dev", "test"], Option(help="The split to score.")]
 Quick = Annotated[bool, Option("--quick", help="Small samples and no perplexity, for tuning.")]
 Perplexity = Annotated[bool, Option(help="Measure perplexity, which needs GPT-2.")]
 Examples = Annotated[bool, Option(help="Quote example texts of the corpus in the results.")]
-Device = Annotated[str | None, Option(metavar="NAME", help="cpu, cuda or mps; by default the best.")]
 
 
 def train(
@@ -27,7 +26,7 @@ def train(
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a recipe key. May be repeated.")
     ] = None,
-    device: Device = None,
+    device: shared.Device = None,
     threads: Annotated[int | None, Option(min=1, metavar="N", help="CPU threads to use.")] = None,
     overwrite: shared.Overwrite = False,
 ) -> None:
@@ -62,6 +61,7 @@ def evaluate(
     quick: Quick = False,
     perplexity: Perplexity = True,
     examples: Examples = True,
+    device: shared.Device = None,
 ) -> None:
     """Score a model, and write results.json and report.html."""
     from mightnot.cli.display import print_table
@@ -83,6 +83,7 @@ def evaluate(
             quick=quick,
             examples=examples,
             progress=say,
+            device=device,
         )
         write_report([results], out / "report.html")
     print_table(*headline(results))

@@ -16,6 +16,7 @@ def analyze(
     input: shared.Input = None,
     column: shared.Column = None,
     model: shared.ModelSource = None,
+    device: shared.Device = None,
     format: shared.Format = None,
     output: shared.Output = None,
     overwrite_columns: shared.OverwriteColumns = False,
@@ -29,7 +30,7 @@ def analyze(
 
     reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
     with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model)
+        loaded = shared.load_model(model, device)
         displays: dict[str, streams.Display] = {"table": partial(display.analysis_table, loaded.factors)}
         destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
 
@@ -50,6 +51,7 @@ def rewrite(
     input: shared.Input = None,
     column: shared.Column = None,
     model: shared.ModelSource = None,
+    device: shared.Device = None,
     format: shared.Format = None,
     output: shared.Output = None,
     overwrite_columns: shared.OverwriteColumns = False,
@@ -70,7 +72,7 @@ def rewrite(
     destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
     reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
     with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model)
+        loaded = shared.load_model(model, device)
         states = shared.factor_states(loaded, wanted)
 
         def compute(chunk: list[str]) -> list[Fields]:
@@ -85,6 +87,7 @@ def encode(
     input: shared.Input = None,
     column: shared.Column = None,
     model: shared.ModelSource = None,
+    device: shared.Device = None,
     input_format: shared.InputKind = None,
     encoding: shared.Encoding = None,
     no_header: shared.NoHeader = False,
@@ -101,7 +104,7 @@ def encode(
         raise InputError(f"encode writes NumPy arrays, not {output.name}; end --output in .npz")
     reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
     with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model)
+        loaded = shared.load_model(model, device)
         batches = (arrays for _, arrays in streams.in_chunks(table, loaded.encode))
         # The empty batch gives the arrays their names and widths even if no row follows.
         rows = write_npz(chain([loaded.encode([])], batches), output)
@@ -113,6 +116,7 @@ def compare(
     input: shared.Input = None,
     column: Annotated[list[str] | None, Option(metavar="NAME", help="A text column; give it twice.")] = None,
     model: shared.ModelSource = None,
+    device: shared.Device = None,
     format: shared.Format = None,
     output: shared.Output = None,
     overwrite_columns: shared.OverwriteColumns = False,
@@ -128,7 +132,7 @@ def compare(
     destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
     reading = ReadOptions(tuple(column or ()), 2, input_format, encoding, not no_header, sheet)
     with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model)
+        loaded = shared.load_model(model, device)
 
         def compute(left: list[str], right: list[str]) -> list[Fields]:
             return [comparison.to_dict() for comparison in loaded.compare(left, right)]

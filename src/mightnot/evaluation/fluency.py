@@ -31,20 +31,20 @@ class LanguageModel:
         self._window = network.config.max_position_embeddings - 1
 
     @classmethod
-    def load(cls, name: str) -> "LanguageModel":
+    def load(cls, name: str, device: torch.device) -> "LanguageModel":
         """From a folder or the Hub's cache, and only then from the network."""
         try:
             try:
-                return cls._load(name, local_files_only=True)
+                return cls._load(name, device, local_files_only=True)
             except OSError:
-                return cls._load(name, local_files_only=False)
+                return cls._load(name, device, local_files_only=False)
         # Hub, HTTP and weight-file errors share no base class, and none should cost the other measures.
         except Exception as error:
             first_line = str(error).strip().partition("\n")[0] or type(error).__name__
             raise UnsupportedError(f"{name} could not be loaded: {first_line}") from error
 
     @classmethod
-    def _load(cls, name: str, local_files_only: bool) -> "LanguageModel":
+    def _load(cls, name: str, device: torch.device, local_files_only: bool) -> "LanguageModel":
         from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
         config = AutoConfig.from_pretrained(name, local_files_only=local_files_only)
@@ -52,10 +52,10 @@ class LanguageModel:
             config.activation_function = "gelu_pytorch_tanh"  # the same function in one pass
         network = AutoModelForCausalLM.from_pretrained(name, config=config, local_files_only=local_files_only)
         tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
-        if torch.cuda.is_available():
-            return cls(network.cuda(), tokenizer)
+        if device.type != "cpu":
+            return cls(network.to(device), tokenizer)
         # Other kinds of model may bend their logits, and then centring them is not free.
-        return cls(network, tokenizer, bfloat16=config.model_type == "gpt2" and has_fast_bfloat16(torch.device("cpu")))
+        return cls(network, tokenizer, bfloat16=config.model_type == "gpt2" and has_fast_bfloat16(device))
 
     def document_tallies(self, sentences: Sequence[list[str]]) -> np.ndarray:
         """`[windows, 2]`: summed surprisal and token count of the sentences joined as one document."""

@@ -22,6 +22,7 @@ from mightnot.evaluation.strict import strict_protocol
 from mightnot.evaluation.study import Section, Study
 from mightnot.files import write_text
 from mightnot.model import Model, load
+from mightnot.runtime.device import pick_device
 from mightnot.schema.factors import MISSING
 
 FORMAT_VERSION = 1
@@ -44,12 +45,14 @@ def evaluate(
     examples: bool = True,
     sizes: Sizes | None = None,
     progress: Callable[[str], None] | None = None,
+    device: str | None = None,
 ) -> dict[str, Any]:
     """Score `model` on one split of the corpus folder `data`, and write results.json in the folder `out`.
 
     `perplexity` may name a causal language model to use in GPT-2's place. `quick` takes few resamples,
     small samples and no perplexity. Without `examples` the results hold no text of the corpus.
-    `progress` is called with the name of each stage.
+    `progress` is called with the name of each stage. `device` is where a model folder and GPT-2 run;
+    without it, GPT-2 follows the device that a loaded model was given.
     """
     started = time.monotonic()
     protocols = [protocols] if isinstance(protocols, str) else list(protocols)
@@ -59,7 +62,7 @@ def evaluate(
     settings = settings_record(quick, bool(perplexity), examples, resamples, sizes)
     study = Study(
         corpus=load_corpus(data),
-        model=load(model) if isinstance(model, str | Path) else model,
+        model=load(model, device=device) if isinstance(model, str | Path) else model,
         split=split,
         seed=seed,
         resamples=settings["resamples"],
@@ -69,7 +72,7 @@ def evaluate(
     _check_labels(study)
     if quick:
         study.note("This is a quick evaluation: its figures are for tuning, not for quoting.")
-    language_model = _language_model(study, False if quick else perplexity)
+    language_model = _language_model(study, False if quick else perplexity, device or study.model.device)
     _note_limits(study)
 
     figures, quoted = {}, {}
@@ -128,7 +131,7 @@ def _language_model_name(choice: bool | str | Path) -> str:
     return Path(choice).name if Path(choice).is_dir() else str(choice)
 
 
-def _language_model(study: Study, choice: bool | str | Path) -> LanguageModel | None:
+def _language_model(study: Study, choice: bool | str | Path, device: str | None) -> LanguageModel | None:
     if not study.model.generative:
         return None
     if not choice:
@@ -136,7 +139,7 @@ def _language_model(study: Study, choice: bool | str | Path) -> LanguageModel | 
         return None
     study.progress(f"loading {_language_model_name(choice)}")
     try:
-        language_model = LanguageModel.load(GPT2 if choice is True else str(choice))
+        language_model = LanguageModel.load(GPT2 if choice is True else str(choice), pick_device(device))
     except UnsupportedError as error:
         study.note(f"Perplexity is skipped: {error}")
         return None

@@ -52,12 +52,12 @@ def _start_runtime(folder: ModelFolder, assets: Assets, device: str | None) -> R
         from mightnot.runtime.onnx import OnnxRuntime
 
         return OnnxRuntime(folder.read(ENCODER_GRAPH), folder.read(DECODER_GRAPH), assets)
-    with needs_extra("train", f"the model in {folder.path}"):
+    with needs_extra("train", f"naming the device {device}" if device else f"the model in {folder.path}"):
         from mightnot.runtime.device import pick_device
         from mightnot.runtime.pytorch import TorchRuntime
         from mightnot.storage.weights import read_weights
 
-        place = pick_device(device)
+        place = pick_device(device, folder.manifest.recipe)
         try:
             return TorchRuntime(folder.manifest.recipe, assets, read_weights(folder), place)
         except ValueError as error:
@@ -82,11 +82,11 @@ class Model:
         self._assets = assets
         self._reader = Reader(manifest, _start_runtime(folder, assets, device))
         self.class_means = self._reader.class_means
-        self._files, self._device = tuple(folder.held.items()), device
+        self._files, self.device = tuple(folder.held.items()), device
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the folder's files, so it opens on another machine and in a later release."""
-        return _unpickle, (self._files, self._device)
+        return _unpickle, (self._files, self.device)
 
     def __deepcopy__(self, memo: object) -> "Model":
         """A model never changes, and scikit-learn copies its parameters for every fold."""

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import Any
 
 import joblib
 import torch
@@ -14,6 +15,7 @@ from pydantic import TypeAdapter
 
 from mightnot.reproduction.plan import Job
 from mightnot.runtime.device import pick_device
+from mightnot.schema.recipe import Recipe
 
 LOG = "log.txt"
 _POLL_SECONDS = 0.2
@@ -27,9 +29,9 @@ class Slot:
     environment: dict[str, str]
 
 
-def slots(device: str | None, jobs: int | None, pending: int) -> list[Slot]:
+def slots(device: str | None, jobs: int | None, pending: int, recipe: Recipe | None = None) -> list[Slot]:
     """One for each GPU or, without any, for each core; or `jobs` of them."""
-    place, cores = pick_device(device), joblib.cpu_count()
+    place, cores = pick_device(device, recipe), joblib.cpu_count()
     gpus = [""]
     if place.type == "cuda":
         numbers = range(torch.cuda.device_count())
@@ -38,6 +40,13 @@ def slots(device: str | None, jobs: int | None, pending: int) -> list[Slot]:
     count = max(1, min(pending, jobs or (cores if place.type == "cpu" else len(gpus))))
     threads = {"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(max(1, cores // count)))}
     return [Slot(place.type, threads | {"CUDA_VISIBLE_DEVICES": gpus[index % len(gpus)]}) for index in range(count)]
+
+
+def _out_of_reach_of_ctrl_c() -> dict[str, Any]:
+    """Options for Popen. Else Ctrl-C would reach a worker twice, and the second stops a trainer before it has saved."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
 
 
 class Worker(ExitStack):
@@ -58,8 +67,7 @@ class Worker(ExitStack):
                 stdout=log,
                 stderr=log,
                 env=os.environ | slot.environment | plain_lines,
-                # Else Ctrl-C would reach it twice, and the second stops a trainer before it has saved.
-                start_new_session=True,
+                **_out_of_reach_of_ctrl_c(),
             )
 
     def new_lines(self) -> list[str]:

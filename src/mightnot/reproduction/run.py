@@ -59,7 +59,7 @@ def reproduce(
     pending = [job for job in asked if not is_scored(job)] + [job for job in stale if job not in asked]
     faults = {}
     if pending:
-        room = slots(device, jobs, len(pending))
+        room = slots(device, jobs, len(pending), pending[0].recipe)
         budget = f"{plan.training.steps:,} steps" if plan.training.steps else f"{plan.training.epochs:g} epochs"
         say(f"models to finish: {len(pending)}, at {budget} each, {len(room)} at a time on {room[0].device}")
         faults = run_jobs(pending, room, say)

@@ -3,13 +3,17 @@
 import torch
 
 from mightnot.errors import InputError
+from mightnot.schema.recipe import Recipe
 
 
-def pick_device(name: str | None = None) -> torch.device:
-    """The named device, or the first of CUDA, MPS and the CPU that is present."""
+def pick_device(name: str | None = None, recipe: Recipe | None = None) -> torch.device:
+    """The named device, or the first of CUDA, MPS and the CPU that is present and suits the recipe's network."""
     if name in (None, "auto"):
-        accelerated = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else ""
-        return torch.device(accelerated or "cpu")
+        if torch.cuda.is_available():
+            return torch.device("cuda")
+        # MPS has no LSTM kernel for packed input.
+        has_lstm = recipe is not None and (recipe.encoder.kind == "bilstm" or recipe.decoder.kind == "lstm")
+        return torch.device("mps" if torch.backends.mps.is_available() and not has_lstm else "cpu")
     try:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError, ImportError):

@@ -38,7 +38,7 @@ def start_run(
     """Train to the end of the budget. Every process of a team gets the best model."""
     check_corpus(recipe, corpus)
     with (
-        join_team(pick_device(device)) as (team, place),
+        join_team(pick_device(device, recipe)) as (team, place),
         _locked(folder) if team.leads else nullcontext(),
         tuned_cpu(threads or recipe.training.threads),
     ):
