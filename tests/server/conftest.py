@@ -10,7 +10,8 @@ import pytest
 import mightnot
 from mightnot.corpus.store import save_corpus
 from mightnot.server import create_app
-from mightnot.server.listening import listen, make_server, url_of
+from mightnot.server.listening import listen, url_of
+from mightnot.server.running import make_server
 from tests.conftest import toy_rows
 
 QUIET_CHROMIUM = [
@@ -24,10 +25,10 @@ QUIET_CHROMIUM = [
 
 
 @contextmanager
-def running(app):
+def running(app, listener=None):
     """A real server on a free loopback port, and a client of it."""
     server = make_server(app)
-    with listen("127.0.0.1", 0) as listener:
+    with listener or listen("127.0.0.1", 0) as listener:
         url = url_of(listener)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -42,7 +43,7 @@ def running(app):
 @pytest.fixture
 def serve():
     with ExitStack() as stack:
-        yield lambda app: stack.enter_context(running(app))
+        yield lambda *arguments: stack.enter_context(running(*arguments))
 
 
 @pytest.fixture(scope="package")

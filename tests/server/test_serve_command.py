@@ -4,13 +4,14 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from mightnot.cli import run
-from mightnot.server import listening
+from mightnot.server import listening, running
 
 
 def failure(capsys, *arguments):
@@ -19,23 +20,57 @@ def failure(capsys, *arguments):
     return line
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_it_serves_on_loopback_and_stops_quietly():
-    command = [sys.executable, "-m", "mightnot", "serve", "--port", "0", "--allow-host", "proxy.invalid"]
+@contextmanager
+def serving(*program):
+    if sys.platform == "win32":
+        pytest.skip("sends signals")
+    command = [sys.executable, *program, "serve", "--port", "0", "--allow-host", "proxy.invalid"]
     # A shell's background job inherits an ignored SIGINT.
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as process:
         try:
-            url = re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
-            with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
-                assert client.post("/v1/analyze", json={"texts": ["It is not red."]}).json()["results"][0]["negated"]
-                assert client.get("/", headers={"Host": "proxy.invalid"}).status_code == 200
-                assert client.get("/", headers={"Host": "site.invalid"}).status_code == 403
-            process.send_signal(signal.SIGINT)
-            assert (process.wait(60), process.stderr.read()) == (130, "")
+            yield process, int(re.search(r"http://127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
         finally:
             process.kill()
+
+
+def test_it_serves_on_loopback_and_stops_quietly():
+    with serving("-m", "mightnot") as (process, port):
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client:
+            assert client.post("/v1/analyze", json={"texts": ["It is not red."]}).json()["results"][0]["negated"]
+            assert client.get("/", headers={"Host": "proxy.invalid"}).status_code == 200
+            assert client.get("/", headers={"Host": "site.invalid"}).status_code == 403
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(60), process.stderr.read()) == (130, "")
+
+
+WITH_ENDLESS_WORK = """
+import sys, threading
+from mightnot.cli import main
+from mightnot.model import Model
+from mightnot.server import limits
+limits.STALL_SECONDS = 3600
+Model.analyze = lambda *_, **__: (print("working", file=sys.stderr), threading.Event().wait())
+main()
+"""
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_one_signal_stops_it_despite_a_stalled_upload_and_a_busy_model(stop, status):
+    head = (
+        b"POST /v1/analyze HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 13\r\n\r\n"
+    )
+    with (
+        serving("-c", WITH_ENDLESS_WORK) as (process, port),
+        socket.create_connection(("127.0.0.1", port)) as stalled,
+        socket.create_connection(("127.0.0.1", port)) as waiting,
+    ):
+        stalled.sendall(head + b"{")
+        waiting.sendall(head + b'{"texts": []}')
+        assert process.stderr.readline() == "working\n"
+        process.send_signal(stop)
+        assert (process.wait(60), process.stderr.read()) == (status, "")
 
 
 def test_a_port_in_use_is_reported_before_the_model_is_loaded(capsys, tmp_path):
@@ -61,7 +96,7 @@ def test_a_refused_address(capsys, monkeypatch, code, cure):
 def test_an_open_address_gets_a_warning_and_takes_any_name(capsys, monkeypatch, serve):
     apps = []
     monkeypatch.setattr(listening, "is_loopback", lambda _: False)
-    monkeypatch.setattr(listening, "make_server", lambda app: SimpleNamespace(run=lambda _: apps.append(app)))
+    monkeypatch.setattr(running, "make_server", lambda app: SimpleNamespace(run=lambda _: apps.append(app)))
     assert run(["serve", "--port", "0"]) == 0
     assert "no password" in capsys.readouterr().err
     assert serve(apps[0]).get("/health", headers={"Host": "office.invalid"}).status_code == 200

@@ -20,7 +20,8 @@ def serve(
     """Start the playground and the HTTP API."""
     from mightnot.cli.messages import say
     from mightnot.server import create_app
-    from mightnot.server.listening import is_loopback, listen, make_server, url_of
+    from mightnot.server.listening import is_loopback, listen, url_of
+    from mightnot.server.running import make_server
 
     # The port comes before the model, so that one in use is reported at once.
     with listen(host, port) as listener:

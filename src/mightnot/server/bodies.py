@@ -1,6 +1,7 @@
 """What the routes take."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
@@ -23,25 +24,29 @@ def _mended(value: object) -> object:
 Text = Annotated[str, BeforeValidator(_mended)]
 
 
-def _check_size(characters: int) -> None:
-    if characters > limits.CHARACTERS:
-        message = f"the texts have {characters:,} characters, and the limit is {limits.CHARACTERS:,}; {limits.CURE}"
-        raise PydanticCustomError(TOO_MANY_CHARACTERS, message)
-
-
 class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Texts(_Body):
+class Batch(_Body):
+    @abstractmethod
+    def characters(self) -> int: ...
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if (characters := self.characters()) > limits.CHARACTERS:
+            message = f"the texts have {characters:,} characters, and the limit is {limits.CHARACTERS:,}; {limits.CURE}"
+            raise PydanticCustomError(TOO_MANY_CHARACTERS, message)
+        return self
+
+
+class Texts(Batch):
     texts: list[Text] = Field(
         max_length=limits.ITEMS, description=_SIZE, examples=[["The battery might not last all day."]]
     )
 
-    @model_validator(mode="after")
-    def _fits(self) -> Self:
-        _check_size(sum(map(len, self.texts)))
-        return self
+    def characters(self) -> int:
+        return sum(map(len, self.texts))
 
 
 class Pair(_Body):
@@ -49,17 +54,15 @@ class Pair(_Body):
     right: Text
 
 
-class Pairs(_Body):
+class Pairs(Batch):
     pairs: list[Pair] = Field(
         max_length=limits.ITEMS,
         description=_SIZE,
         examples=[[{"left": "I take aspirin.", "right": "I don't take aspirin."}]],
     )
 
-    @model_validator(mode="after")
-    def _fits(self) -> Self:
-        _check_size(sum(len(pair.left) + len(pair.right) for pair in self.pairs))
-        return self
+    def characters(self) -> int:
+        return sum(len(pair.left) + len(pair.right) for pair in self.pairs)
 
 
 def label_type(factor: Factor) -> Any:

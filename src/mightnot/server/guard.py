@@ -1,5 +1,6 @@
-"""What a request must pass before it is parsed: its host name, its type and its size."""
+"""What a request must pass before it is parsed: its host name, its type, its size and its pace."""
 
+import asyncio
 from collections.abc import Iterable
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from mightnot.server import limits
 from mightnot.server.problems import problem
 
 _TOO_LARGE = f"the body has more than {limits.BODY_BYTES:,} bytes; {limits.CURE}"
+_STALLED = f"no more of the body came for {limits.STALL_SECONDS} seconds; check its Content-Length, and send it again"
 
 
 def _host_name(address: str) -> str:
@@ -35,7 +37,11 @@ class Guard:
         # A chunked body declares no length, so it is counted as it comes.
         body, more = bytearray(), True
         while more:
-            message = await receive()
+            try:
+                async with asyncio.timeout(limits.STALL_SECONDS):
+                    message = await receive()
+            except TimeoutError:
+                return await problem(408, _STALLED, {"Connection": "close"})(scope, receive, send)
             if message["type"] == "http.disconnect":
                 return None
             body += message.get("body", b"")

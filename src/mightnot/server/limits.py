@@ -1,9 +1,11 @@
-"""How much one request may ask for."""
+"""How much one request may ask for, and how long it may take to arrive."""
 
 ITEMS = 1_000
 CHARACTERS = 100_000
 ALTERNATIVES = 10
 # JSON may spell one character in 12 bytes, so a batch within the other limits always fits.
 BODY_BYTES = 2_000_000
+# How long a client may keep the server waiting.
+STALL_SECONDS = 20
 
 CURE = "split it into smaller batches"

@@ -1,15 +1,10 @@
-"""The socket, and the server that runs on it."""
+"""The socket that the server listens on."""
 
 import errno
 import socket
 from ipaddress import ip_address
 
-from starlette.types import ASGIApp
-
-from mightnot.errors import InputError, needs_extra
-
-with needs_extra("serve", "the server"):
-    import uvicorn
+from mightnot.errors import InputError
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -39,7 +34,3 @@ def url_of(listener: socket.socket) -> str:
     if ip_address(host).is_unspecified:
         return f"http://localhost:{port}"
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def make_server(app: ASGIApp) -> uvicorn.Server:
-    return uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", server_header=False))

@@ -13,9 +13,12 @@ from mightnot.server import bodies, limits, replies
 Results = list[dict[str, Any]]
 # nginx's code for a request whose client has left; nobody reads it.
 CLIENT_LEFT = 499
+# In characters. A request waits only for those of about its size; taking turns would not help with one long text.
+QUEUE_SIZES = (1_000, 10_000, limits.CHARACTERS)
 _FAILURES = {
     400: "The body is not JSON.",
     403: "The Host header names a host that the server does not answer to.",
+    408: f"No more of the body came for {limits.STALL_SECONDS} seconds.",
     413: f"More than {limits.ITEMS:,} items, {limits.CHARACTERS:,} characters or {limits.BODY_BYTES:,} bytes.",
     415: "The Content-Type is not application/json.",
     422: "A field is missing or wrong, or this model cannot serve the call.",
@@ -24,11 +27,11 @@ _FAILURES = {
 
 def api_routes(model: Model, version: str) -> APIRouter:
     router = APIRouter(generate_unique_id_function=lambda route: route.name)
-    # One call at a time bounds the memory, and a call already uses every core. The thread keeps /health answering.
-    turn = asyncio.Lock()
+    # One call at a time from each queue bounds the memory. The thread keeps /health answering.
+    queues = {size: asyncio.Lock() for size in QUEUE_SIZES}
 
-    async def answer(request: Request, work: Callable[[], Results]) -> Response:
-        async with turn:
+    async def answer(request: Request, body: bodies.Batch, work: Callable[[], Results]) -> Response:
+        async with next(queue for size, queue in queues.items() if body.characters() <= size):
             if await request.is_disconnected():
                 return Response(status_code=CLIENT_LEFT)
             return await asyncio.to_thread(lambda: JSONResponse({"results": work()}))
@@ -42,7 +45,7 @@ def api_routes(model: Model, version: str) -> APIRouter:
     @batch_route("analyze", replies.analysis(model.factors))
     async def analyze(body: bodies.Texts, request: Request) -> Response:
         """Each factor's probability and label, for the text and its sentences, and the cues. Null for an empty text."""
-        return await answer(request, lambda: [one.to_dict() for one in model.analyze(body.texts)])
+        return await answer(request, body, lambda: [one.to_dict() for one in model.analyze(body.texts)])
 
     rewrite_body: Any = bodies.rewrite_body(model.factors)
 
@@ -51,7 +54,7 @@ def api_routes(model: Model, version: str) -> APIRouter:
         """Bring each text to the target states; give at least one. A refusal is a result, not a failure."""
         options = {factor.name: getattr(body, f"to_{factor.name}") for factor in model.factors}
         options["alternatives"] = body.alternatives
-        return await answer(request, lambda: [one.to_dict() for one in model.rewrite(body.texts, **options)])
+        return await answer(request, body, lambda: [one.to_dict() for one in model.rewrite(body.texts, **options)])
 
     @batch_route("encode", replies.encoding(model.recipe.latent_sizes))
     async def encode(body: bodies.Texts, request: Request) -> Response:
@@ -61,13 +64,13 @@ def api_routes(model: Model, version: str) -> APIRouter:
             latents = model.encode(body.texts).to_dict()
             return [dict(zip(latents, row, strict=True)) for row in zip(*latents.values(), strict=True)]
 
-        return await answer(request, by_text)
+        return await answer(request, body, by_text)
 
     @batch_route("compare", replies.Comparison)
     async def compare(body: bodies.Pairs, request: Request) -> Response:
         """How alike each pair's contents are, and whether their polarity and certainty agree."""
         left, right = [pair.left for pair in body.pairs], [pair.right for pair in body.pairs]
-        return await answer(request, lambda: [one.to_dict() for one in model.compare(left, right)])
+        return await answer(request, body, lambda: [one.to_dict() for one in model.compare(left, right)])
 
     @router.get("/health")
     async def health() -> replies.Health:
