@@ -1,4 +1,6 @@
 import hashlib
+import re
+import runpy
 import threading
 from dataclasses import replace
 from functools import partial
@@ -6,8 +8,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from mightnot.corpus.download import PublicFile, fetch, public_files
-from mightnot.errors import DownloadError, InputError
+from mightnot.corpus import sources
+from mightnot.corpus.download import PublicFile, fetch
+from mightnot.corpus.sources import cdsco
+from mightnot.errors import DownloadError
 
 CONTENT = b"the soup was cold .\n"
 
@@ -62,8 +66,25 @@ def test_the_data_folder_comes_first_and_is_checked(served, tmp_path, monkeypatc
         fetch(served)
 
 
-def test_the_catalogue():
-    assert len(public_files("amazon")) == 24
-    assert [file.url.split("/")[-2] for file in public_files("cdsco")] == ["dev", "training"]
-    with pytest.raises(InputError, match="use one of sfu"):
-        public_files("imdb")
+def test_a_file_in_a_remote_subfolder_is_kept_under_its_name():
+    dev, training = cdsco.SOURCE.files()
+    assert dev.url.endswith(f"/dev/{dev.name}") and training.url.endswith(f"/training/{training.name}")
+    assert "/" not in dev.name
+
+
+def test_every_source_is_described_and_pinned():
+    found = sources.all_sources()
+    assert len({source.name for source in found}) == len(found) >= 9
+    for source in found:
+        assert source.use and source.credit and source.terms and source.url.startswith("https://")
+        assert source.hashes and all(re.fullmatch("[0-9a-f]{64}", sha256) for sha256 in source.hashes.values())
+
+
+def test_one_new_file_adds_a_source(tmp_path, monkeypatch, capsys):
+    (tmp_path / "soups.py").write_text(
+        "from mightnot.corpus.sources.source import PublicSource\n"
+        "SOURCE = PublicSource(name='soups', use='scores', credit='us', terms='CC0', url='', hashes={})"
+    )
+    monkeypatch.setattr(sources, "__path__", [*sources.__path__, str(tmp_path)])
+    runpy.run_module("mightnot.corpus.sources")
+    assert "soups: scores\n  Credit: us\n  Terms: CC0" in capsys.readouterr().out

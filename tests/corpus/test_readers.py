@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from mightnot.corpus import scoring
 from mightnot.corpus.annotated import Mark, MarkedToken, join_tokens
 from mightnot.corpus.sieve import Sieve
-from mightnot.corpus.sources import bioscope, cdsco, negex, reviews, sfu
+from mightnot.corpus.sources import amazon, bioscope, cdsco, negex, sfu
 from mightnot.corpus.spacing import detokenise
 
 
@@ -50,7 +50,7 @@ def test_the_sieve_judges_duplicates_as_the_model_sees_them():
 
 def test_amazon_reviews_split_into_sentences(tmp_path):
     (tmp_path / "a").write_text("Wow ! ! It is 2.5 kg . Buy one\t1\n\nMeh .\t-1\n")
-    assert list(reviews.read_amazon([tmp_path / "a"])) == ["Wow ! !", "It is 2.5 kg .", "Buy one", "Meh ."]
+    assert list(amazon.read_amazon([tmp_path / "a"])) == ["Wow ! !", "It is 2.5 kg .", "Buy one", "Meh ."]
 
 
 def test_detokenise():

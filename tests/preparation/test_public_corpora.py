@@ -7,6 +7,7 @@ import pytest
 
 from mightnot.corpus import download, written
 from mightnot.corpus.sieve import text_key
+from mightnot.corpus.sources.source import PublicSource
 from mightnot.corpus.store import load_corpus
 from mightnot.editing import teacher
 from mightnot.errors import InputError
@@ -57,13 +58,13 @@ def tiny_data(tmp_path, monkeypatch):
     with zipfile.ZipFile(root / "sfu/s.zip", "w") as archive:
         archive.writestr("corpus/PANS/no1done.xml", f"<DOCUMENT>{review}</DOCUMENT>")
 
-    def public_files(folder):
-        paths = sorted((root / folder).iterdir())
-        return [download.PublicFile(folder, path.name, sha256_of(path), "") for path in paths]
+    def files_of(source):
+        paths = sorted((root / source.name).iterdir())
+        return [download.PublicFile(source.name, path.name, sha256_of(path), "") for path in paths]
 
     source = replace(augmented.AMAZON, train=80, dev=10, test=10)
     monkeypatch.setenv("MIGHTNOT_DATA", str(root))
-    monkeypatch.setattr(download, "public_files", public_files)
+    monkeypatch.setattr(PublicSource, "files", files_of)
     monkeypatch.setitem(CORPORA, "sfu-amazon", partial(augmented.build_augmented, source))
     monkeypatch.setattr(mixed, "AMAZON", source)
     monkeypatch.setattr(mixed, "BIOSCOPE_DEV_ROWS", 4)

@@ -4,11 +4,30 @@ import itertools
 from pathlib import Path
 
 from mightnot.corpus.annotated import Mark, MarkedToken, join_tokens, row_from_cues
-from mightnot.corpus.download import fetch_one
+from mightnot.corpus.sources.source import PublicSource, on_github
 from mightnot.schema.factors import NEGATION
 from mightnot.schema.rows import Row
 
-SOURCE = "cdsco"
+SOURCE = PublicSource(
+    name="cdsco",
+    use="the training part trains; dev only scores",
+    credit="Morante and Daelemans, LREC 2012",
+    terms="none stated",
+    url=on_github(
+        "joey234/negation-focused-pretraining",
+        "c90be5e8ce73dcabe09d06e7e1ef94b7622f79e5",
+        "data/starsem-st-2012-data/cd-sco/corpus",
+    ),
+    hashes={
+        "dev/SEM-2012-SharedTask-CD-SCO-dev-09032012.txt": (
+            "f86c55e7817636755b544e753658295abe35aa6aae35f7d591e1f18d6930b186"
+        ),
+        "training/SEM-2012-SharedTask-CD-SCO-training-09032012.txt": (
+            "560af62f6d3972f307d2553805305928a22efc24ca30ecba41472dd244aa5381"
+        ),
+    },
+    scored_texts=lambda: (row.text for row in read_part("dev")),
+)
 _WORD_COLUMN = 3
 # Each negation of a sentence adds three columns: cue, scope and event.
 _CUE_COLUMNS = slice(7, None, 3)
@@ -16,7 +35,7 @@ _CUE_COLUMNS = slice(7, None, 3)
 
 def read_part(part: str) -> list[Row]:
     """`part` is "training" or "dev"."""
-    return read_sentences(fetch_one(SOURCE, f"SEM-2012-SharedTask-CD-SCO-{part}-09032012.txt"))
+    return read_sentences(SOURCE.fetch_one(f"SEM-2012-SharedTask-CD-SCO-{part}-09032012.txt"))
 
 
 def read_sentences(path: Path) -> list[Row]:
@@ -25,7 +44,7 @@ def read_sentences(path: Path) -> list[Row]:
     rows = []
     for (chapter, number), columns in itertools.groupby(lines, key=lambda line: line[:2]):
         text, cues = join_tokens([_token(line) for line in columns], natural=True)
-        rows.append(row_from_cues(f"{SOURCE}-{chapter}-{number}", text, cues, SOURCE, known=[NEGATION]))
+        rows.append(row_from_cues(f"{SOURCE.name}-{chapter}-{number}", text, cues, SOURCE.name, known=[NEGATION]))
     return rows
 
 

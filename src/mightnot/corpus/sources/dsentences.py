@@ -6,11 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from mightnot.corpus.download import fetch_all
+from mightnot.corpus.sources.source import PublicSource, on_github
 from mightnot.schema.factors import MISSING, NEGATION, Factor
 from mightnot.schema.rows import Label, Row
 
-SOURCE = "dsentences"
+SOURCE = PublicSource(
+    name="dsentences",
+    use="other factors",
+    credit="M'Charrak, 2018",
+    terms="none stated",
+    url=on_github("mcharrak/discreteVAE", "c75f5986dae892e7165ca7242e0235b721e3769d", "Dataset"),
+    hashes={
+        "dSentences.npz": "98b486c90a1c546b366b9c05889b5bd428025f4c30755ebd2aae3fb5fd92d19a",
+    },
+)
 SIZES = {"dev": 2_000, "test": 2_000, "train": 40_000}
 # The file's first column numbers the verb with its object. These are the others, in order.
 PHRASE = "phrase"
@@ -30,7 +39,7 @@ Sentences = tuple[np.ndarray, np.ndarray]
 
 def read_sentences(path: Path | None = None) -> Sentences:
     """The texts, and for each one a row of nine class indices."""
-    with np.load(path or fetch_all(SOURCE)[0], allow_pickle=False) as arrays:
+    with np.load(path or SOURCE.fetch_all()[0], allow_pickle=False) as arrays:
         return arrays["sentences_array"], arrays["latents_classes"]
 
 
@@ -43,7 +52,10 @@ def sample_splits(sentences: Sentences, seed: int) -> tuple[dict[str, list[Row]]
     copies, columns = np.nonzero(indices != agreed[copy_of])
     agreed[copy_of[copies], columns] = MISSING
     chosen = random.Random(seed).sample(range(len(distinct)), min(sum(SIZES.values()), len(distinct)))
-    rows = [Row(f"{SOURCE}-{first[at]}", distinct[at].decode(), _labels(agreed[at]), SOURCE, True) for at in chosen]
+    rows = [
+        Row(f"{SOURCE.name}-{first[at]}", distinct[at].decode(), _labels(agreed[at]), SOURCE.name, True)
+        for at in chosen
+    ]
     dev, held_out = SIZES["dev"], SIZES["dev"] + SIZES["test"]
     counts = Counter(
         read=len(texts), kept=len(rows), duplicate=len(texts) - len(distinct), not_sampled=len(distinct) - len(rows)

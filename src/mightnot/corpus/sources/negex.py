@@ -5,9 +5,19 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from mightnot.corpus.download import fetch_all
+from mightnot.corpus.sources.source import PublicSource, on_github
 
-SOURCE = "negex"
+SOURCE = PublicSource(
+    name="negex",
+    use="odd-numbered reports train; even ones only score",
+    credit="Chapman's group",
+    terms="Apache-2.0 package",
+    url=on_github("chapmanbe/negex", "d136b972b5d214959807ad5de1881a3225541fe7", "negex.python"),
+    hashes={
+        "Annotations-1-120.txt": "7e844c5ea0a0ef0d16f1308fa1074c00e0fb31cfbe38a61999d34a56a2d98dc7",
+    },
+    scored_texts=lambda: (finding.text for finding in read_half(scoring=True)),
+)
 
 # De-identification left markers that no note has; each becomes what a note would say in its place.
 _MARKERS = [
@@ -32,7 +42,7 @@ class Finding:
 
 def read_half(*, scoring: bool) -> list[Finding]:
     """Odd-numbered reports are for training, even-numbered ones for scoring."""
-    return [finding for finding in read_findings(fetch_all(SOURCE)[0]) if (finding.report % 2 == 0) == scoring]
+    return [finding for finding in read_findings(SOURCE.fetch_all()[0]) if (finding.report % 2 == 0) == scoring]
 
 
 def read_findings(path: Path) -> list[Finding]:

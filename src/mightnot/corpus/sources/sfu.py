@@ -10,12 +10,23 @@ from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
 from mightnot.corpus.annotated import FACTOR_OF_CUE_TYPE, Mark, MarkedToken, join_tokens, row_from_cues
-from mightnot.corpus.download import fetch_all
 from mightnot.corpus.sieve import Sieve
+from mightnot.corpus.sources.source import PublicSource
 from mightnot.schema.factors import NEGATION
 from mightnot.schema.rows import Row
 
-SOURCE = "sfu"
+SOURCE = PublicSource(
+    name="sfu",
+    use="train, dev, test",
+    credit="Konstantinova et al., LREC 2012",
+    terms="GPL-3.0-or-later",
+    url="https://www.sfu.ca/~mtaboada/docs/research",
+    hashes={
+        "SFU_Review_Corpus_Negation_Speculation.zip": (
+            "a976bc42e2dc461eeafb7f94ceb7aa9b001bc665cbbff1ab9b262594374f7c74"
+        ),
+    },
+)
 HELD_OUT_SHARE = 0.15
 
 # Some reviews are Windows-1252 that was read as Latin-1, which made control characters of their quotes.
@@ -35,17 +46,17 @@ class Sentence:
         return _row(self.id, self.tokens, source)
 
     def statement_rows(self) -> list[Row]:
-        return [_row(f"{self.id}.{index}", tokens, SOURCE) for index, tokens in enumerate(self.statements)]
+        return [_row(f"{self.id}.{index}", tokens, SOURCE.name) for index, tokens in enumerate(self.statements)]
 
 
 def read_sentences(archive: Path | None = None) -> list[Sentence]:
     sentences: list[Sentence] = []
-    with zipfile.ZipFile(archive or fetch_all(SOURCE)[0]) as reviews:
+    with zipfile.ZipFile(archive or SOURCE.fetch_all()[0]) as reviews:
         for name in sorted(reviews.namelist()):
             path = PurePosixPath(name)
             if path.suffix == ".xml":
                 review = f"{path.parent.name.lower()}-{path.stem.removesuffix('done')}"
-                sentences.extend(parse_review(reviews.read(name), f"{SOURCE}-{review}"))
+                sentences.extend(parse_review(reviews.read(name), f"{SOURCE.name}-{review}"))
     return sentences
 
 

@@ -17,7 +17,7 @@ from mightnot.preparation.unsaved import UnsavedCorpus
 def _build_dsentences(seed: int) -> UnsavedCorpus:
     splits, counts = dsentences.sample_splits(dsentences.read_sentences(), seed)
     return UnsavedCorpus(
-        splits, {dsentences.SOURCE: counts}, info={"factors": factor_statistics(splits, dsentences.FACTORS)}
+        splits, {dsentences.SOURCE.name: counts}, info={"factors": factor_statistics(splits, dsentences.FACTORS)}
     )
 
 

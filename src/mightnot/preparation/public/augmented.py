@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from mightnot.corpus.sieve import Sieve
-from mightnot.corpus.sources import reviews, sfu
+from mightnot.corpus.sources import sfu
+from mightnot.corpus.sources.amazon import read_amazon
+from mightnot.corpus.sources.yelp import read_yelp
 from mightnot.labeling.weak import fit_labeller
 from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import Row
@@ -23,8 +25,8 @@ class WeakSource:
     test: int
 
 
-AMAZON = WeakSource("amazon", reviews.read_amazon, train=100_000, dev=4_460, test=4_460)
-YELP = WeakSource("yelp", reviews.read_yelp, train=None, dev=3_850, test=1_000)
+AMAZON = WeakSource("amazon", read_amazon, train=100_000, dev=4_460, test=4_460)
+YELP = WeakSource("yelp", read_yelp, train=None, dev=3_850, test=1_000)
 
 
 def build_augmented(source: WeakSource, seed: int) -> UnsavedCorpus:
@@ -37,7 +39,7 @@ def build_augmented(source: WeakSource, seed: int) -> UnsavedCorpus:
             Row(f"{source.name}-{number}", text, {**labeller.predict(text)}, source.name, gold=False)
             for number, text in numbered
         ]
-    return UnsavedCorpus(splits, {sfu.SOURCE: gold_counts, source.name: weak_counts}, labeller, report)
+    return UnsavedCorpus(splits, {sfu.SOURCE.name: gold_counts, source.name: weak_counts}, labeller, report)
 
 
 def draw_sentences(

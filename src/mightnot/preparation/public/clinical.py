@@ -37,7 +37,7 @@ _DOUBTFUL = pattern(
 
 def label_findings(findings: Iterable[negex.Finding]) -> Iterator[Row]:
     for number, finding in enumerate(findings):
-        yield label_sentence(f"{negex.SOURCE}-{finding.report}-{number}", finding.text)
+        yield label_sentence(f"{negex.SOURCE.name}-{finding.report}-{number}", finding.text)
 
 
 def label_sentence(identifier: str, text: str) -> Row:
@@ -50,4 +50,4 @@ def label_sentence(identifier: str, text: str) -> Row:
         negation += found
         taken += found
     known = [NEGATION, UNCERTAINTY] if hedges or not _DOUBTFUL.search(text) else [NEGATION]
-    return row_from_cues(identifier, text, negation + hedges, negex.SOURCE, gold=False, known=known)
+    return row_from_cues(identifier, text, negation + hedges, negex.SOURCE.name, gold=False, known=known)

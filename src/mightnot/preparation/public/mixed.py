@@ -9,7 +9,9 @@ from pathlib import Path
 from mightnot.corpus import written
 from mightnot.corpus.annotated import FACTORS
 from mightnot.corpus.sieve import LONGEST, SHORTEST, Sieve, text_key
-from mightnot.corpus.sources import bioscope, cdsco, negex, reviews, sfu
+from mightnot.corpus.sources import bioscope, cdsco, negex, sfu
+from mightnot.corpus.sources.amazon import read_amazon
+from mightnot.corpus.sources.yelp import read_yelp
 from mightnot.corpus.spacing import detokenise
 from mightnot.labeling.weak import fit_labeller
 from mightnot.preparation.public.augmented import AMAZON, draw_sentences
@@ -64,8 +66,8 @@ def gather(seed: int) -> UnsavedCorpus:
     mix.splits["test"] += statements["test"]
     mix.splits["train"] += [harmonise(row, mend_omissions=True) for row in mix.admitted(statements["train"])]
     # The training statements were counted a second time as they joined the mix.
-    mix.counts[sfu.SOURCE].update(statement_counts)
-    mix.counts[sfu.SOURCE].subtract(dict.fromkeys(("read", "kept"), len(statements["train"])))
+    mix.counts[sfu.SOURCE.name].update(statement_counts)
+    mix.counts[sfu.SOURCE.name].subtract(dict.fromkeys(("read", "kept"), len(statements["train"])))
 
     _add_whole_sentences(mix, sentences, held_out)
     _add_abstracts(mix)
@@ -130,8 +132,8 @@ def _add_abstracts(mix: _Mix) -> None:
 
 
 def _add_reviews(mix: _Mix, short_amazon: list[tuple[int, str]]) -> None:
-    long_amazon = _sample(reviews.read_amazon(), LONGEST + 1, LONGEST_REVIEW, LONG_AMAZON_ROWS, mix.rng)
-    yelp = _sample(reviews.read_yelp(), SHORTEST, LONGEST, YELP_ROWS, mix.rng)
+    long_amazon = _sample(read_amazon(), LONGEST + 1, LONGEST_REVIEW, LONG_AMAZON_ROWS, mix.rng)
+    yelp = _sample(read_yelp(), SHORTEST, LONGEST, YELP_ROWS, mix.rng)
     for source, sentences in ("amazon", short_amazon[:SHORT_AMAZON_ROWS] + long_amazon), ("yelp", yelp):
         mix.add(_unlabelled(f"{source}-{number}", text, source, mix.rng) for number, text in sentences)
 

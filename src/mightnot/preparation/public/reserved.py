@@ -5,17 +5,13 @@ from collections.abc import Container
 from functools import cache
 from importlib import resources
 
-from mightnot.corpus import scoring
 from mightnot.corpus.sieve import text_key
+from mightnot.corpus.sources import all_sources
 
 
 def scoring_keys() -> set[str]:
     """Stock sentences ("No fever.") recur across corpora and across the halves of one."""
-    texts = [row.text for row in scoring.bioscope_full_papers() + scoring.cdsco_dev()]
-    texts += [finding.text for finding in scoring.negex_scoring_half()]
-    texts += [finding.text for finding in scoring.science_certainty()]
-    texts += [text for pair in scoring.negation_pairs() for text in (pair.affirmative, pair.negated)]
-    return set(map(text_key, texts))
+    return {text_key(text) for source in all_sources() for text in source.scored_texts()}
 
 
 def is_reserved(text: str, keys: Container[str]) -> bool:
