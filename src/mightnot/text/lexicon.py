@@ -1,12 +1,36 @@
-"""The closed word lists that edit tags rest on. Every entry is in `model_form`."""
+"""The word lists that editing and labelling share. Every entry is in `model_form`."""
+
+import re
+from collections.abc import Iterable
 
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def phrase_set(phrases: str) -> frozenset[str]:
+    return frozenset(" ".join(phrase.split()) for phrase in phrases.split(","))
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A regular expression for any one of them. The longest comes first, so that it is the one matched."""
+    return f"(?:{'|'.join(map(re.escape, sorted(phrases, key=lambda phrase: (-len(phrase), phrase))))})"
+
+
 NOT = word_set("not n't")
-NEGATORS = NOT | word_set("no never nothing none nobody nowhere neither")
+NEGATIVE_PRONOUNS = word_set("nobody nothing none nowhere")
+NEGATORS = NOT | NEGATIVE_PRONOUNS | word_set("no never neither")
+# These negate wherever they stand, which "no" ("No. 5") does not.
+SURE_NEGATORS = NEGATIVE_PRONOUNS | word_set("never neither nor without")
+
+# Idioms, with "n't" spelled out. These deny nothing.
+PSEUDO_NEGATIONS = phrase_set(
+    """not only, no doubt, no wonder, without doubt, without a doubt, without any doubt, nothing but,
+    nothing short of, nothing less than, none other than, second to none, bar none"""
+)
+# People label these either way.
+DISPUTED_NEGATIONS = phrase_set("no matter, not to mention, or not, if not, why not, none the less")
+
 DO = {"do": "present", "does": "s", "did": "past"}
 BE = word_set("am is are was were 'm 's 're")
 HAVE = word_set("have has had 've 'd 's")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mightnot.corpus.sources.source import PublicSource, on_github
+from mightnot.text.lexicon import NEGATORS, any_of
 
 SOURCE = PublicSource(
     name="negation-pairs",
@@ -21,7 +22,7 @@ SOURCE = PublicSource(
     },
     scored_texts=lambda: (text for pair in read_pairs() for text in (pair.affirmative, pair.negated)),
 )
-_NEGATOR = re.compile(r"\b(?:not|no|never|cannot|nothing|nobody|none|neither|nor)\b|n['’]t\b", re.IGNORECASE)
+_NEGATOR = re.compile(rf"\b(?:{any_of(NEGATORS)}|cannot|nor)\b|n['’]t\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

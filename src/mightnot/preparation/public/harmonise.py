@@ -7,6 +7,8 @@ from dataclasses import replace
 from mightnot.corpus.annotated import FACTORS, row_from_cues
 from mightnot.schema.factors import NEGATION, UNCERTAINTY
 from mightnot.schema.rows import Cue, Row
+from mightnot.text import lexicon
+from mightnot.text.lexicon import any_of
 
 
 def pattern(source: str) -> re.Pattern[str]:
@@ -18,19 +20,15 @@ _HOSTS = "do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|should|must
 _CARRIED_NEGATOR = pattern(rf"\b(?:{_HOSTS}|can(?=\ ?not))\ ?(?P<cue>n['’?;]?t|not)\b")
 PLAIN_NEGATORS = (
     pattern(rf"\b(?:(?:{_HOSTS})(?=n['’?;]?t)|can(?=not)|)(?P<cue>n['’?;]?t(?<!\bnt)|not)\b"),
-    pattern(r"\b(?:never|nobody|noone|nothing|nowhere|none|neither|nor|without)\b(?!-\w)"),
+    pattern(rf"\b(?:{any_of(lexicon.SURE_NEGATORS)}|noone)\b(?!-\w)"),
     pattern(r"\bno(?:[\ -]one\b|\ longer\b|(?=\ [\w\"$]))"),
 )
 DENIALS = pattern(r"\b(?:den(?:y|ies|ied|ying)|negative\ for)\b|(?<=:\ )no(?=\ ?[.;]?$)")
 PSEUDO_NEGATIONS = pattern(
-    r"""\b(?:
-      not\ only | not\ (?:just|merely|simply)(?=\ .*\bbut\b)
-    | no\ (?:doubt|wonder) | without\ (?:a\ |any\ )?doubt | no\ ?\.\ ?\d+
-    | nothing\ (?:but|short\ of|less\ than) | none\ other\ than | (?:second\ to|bar)\ none
-    )\b"""
+    rf"\b(?: {any_of(lexicon.PSEUDO_NEGATIONS)} | not\ (?:just|merely|simply)(?=\ .*\bbut\b) | no\ ?\.\ ?\d+ )\b"
 )
-# People label these either way, so a cue is neither added nor removed.
-_DISPUTED = pattern(r"\b(?:no\ matter|not\ to\ mention|or\ not|if\ not|why\ not|none\ the\ less)\b")
+# A cue in one of these is neither added nor removed.
+_DISPUTED = pattern(rf"\b{any_of(lexicon.DISPUTED_NEGATIONS)}\b")
 NOT_EXCLUDED = pattern(
     r"""\b(?: (?:can|could|does|do|did)\ ?not | (?:ca|could|does|do|did)\ ?n't | not
             | (?:difficult|unable|impossible)\ to )
