@@ -22,6 +22,8 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# Chromium takes this name for another machine, and so withholds what needs HTTPS.
+ELSEWHERE = ["--host-resolver-rules=MAP office.test 127.0.0.1", "--no-proxy-server"]
 
 
 @contextmanager
@@ -98,7 +100,7 @@ def browser():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM + ELSEWHERE)
         yield browser
         browser.close()
 
@@ -109,8 +111,8 @@ def visit(browser, client):
     faults = []
     with ExitStack() as stack:
 
-        def visit(path="/", server=client, **options):
-            origin = str(server.base_url).rstrip("/")
+        def visit(path="/", server=client, host="127.0.0.1", **options):
+            origin = f"http://{host}:{server.base_url.port}"
             page = stack.enter_context(browser.new_context(**options)).new_page()
             page.on("pageerror", faults.append)
             page.on("request", lambda request: request.url.startswith(f"{origin}/") or faults.append(request.url))

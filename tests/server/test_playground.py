@@ -1,5 +1,8 @@
 """The pages, in Chromium."""
 
+import json
+import shlex
+
 import pytest
 from fastapi import FastAPI
 from playwright.sync_api import expect
@@ -8,6 +11,7 @@ from mightnot.server import create_app
 
 FOUR_STATES = "The lamp is bright. The bus doesn't stop. It will probably rain. The shop might not be open."
 STATE_NAMES = ["affirmed, certain", "negated, certain", "affirmed, uncertain", "negated, uncertain"]
+PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}
 # Holds back each analysis of a text with "slow" in it, and lets it arrive even after the page has cancelled it.
 DELAYED_FETCH = """() => {
   const plain = window.fetch;
@@ -28,6 +32,12 @@ def settle(page):
 
 def write(page, text):
     page.fill("#text", text)
+    settle(page)
+
+
+def paste(page, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("ControlOrMeta+V")
     settle(page)
 
 
@@ -182,8 +192,117 @@ def test_everything_works_by_keyboard(page, model):
     assert [float(facts[0]), float(facts[3])] == pytest.approx([compared.similarity, compared.score], abs=0.006)
 
 
+def test_what_was_typed_survives_a_reload_and_the_api_page(page):
+    page.fill("#left", "It is red.")
+    write(page, FOUR_STATES)
+    page.reload()
+    expect(page.locator(".sentence")).to_have_count(4)
+    page.get_by_role("link", name="API").click()
+    page.get_by_label("Body for /v1/encode").fill("{}")
+    page.get_by_role("link", name="Playground").click()
+    expect(page.locator("#text")).to_have_value(FOUR_STATES)
+    expect(page.locator("#left")).to_have_value("It is red.")
+    page.get_by_role("link", name="API").click()
+    expect(page.get_by_label("Body for /v1/encode")).to_have_value("{}")
+
+
+def test_the_page_works_where_storage_is_forbidden(page):
+    page.add_init_script("Object.defineProperty(window, 'sessionStorage', { get() { throw new Error('no') } })")
+    page.reload()
+    settle(page)
+    write(page, FOUR_STATES)
+    expect(page.locator(".sentence")).to_have_count(4)
+
+
+def test_an_example_can_be_undone(page):
+    undo = page.get_by_role("button", name="Undo")
+    page.get_by_role("button", name="Science").click()
+    expect(undo).to_be_hidden()
+    write(page, FOUR_STATES)
+    page.get_by_role("button", name="Clinic").click()
+    expect(page.locator("[data-status] .words").first).to_contain_text("scan")
+    page.keyboard.press("ControlOrMeta+Z")
+    expect(page.locator("#text")).to_have_value(FOUR_STATES)
+    expect(undo).to_be_hidden()
+
+    for name in ("Clinic", "Review"):
+        page.get_by_role("button", name=name).click()
+    page.reload()
+    undo.click()
+    expect(page.locator("#text")).to_have_value(FOUR_STATES)
+    expect(page.locator(".sentence")).to_have_count(4)
+
+
+def test_a_paste_is_read_from_its_start(page):
+    page.locator("#text").select_text()
+    paste(page, "It is blue.\n" + "It is red.\n" * 38 + "It is green.")
+    expect(page.get_by_role("radio").first).to_be_checked()
+    expect(page.locator(".sentence").first).to_be_in_viewport(ratio=0.9)
+    assert page.locator("#text").evaluate("field => field.scrollTop") == 0
+    paste(page, " It is black. It is white.")
+    expect(page.locator("[data-status=unchanged] .words")).to_have_text("It is black.")
+
+
+def test_stale_variants_cannot_be_copied_and_choosing_again_retries(page):
+    write(page, FOUR_STATES)
+    copyable, last = page.locator(".variant button:enabled"), page.locator(".sentence").last
+    last.click()
+    settle(page)
+    page.route("**/v1/rewrite", lambda _: None)  # never answered
+    page.locator(".sentence").first.click()
+    expect(copyable).to_have_count(0)
+    page.route("**/v1/rewrite", lambda route: route.abort())
+    page.locator(".sentence").first.click()
+    expect(page.locator("#variants-problem")).to_contain_text("Choose the sentence again")
+    page.route("**/v1/rewrite", lambda route: route.continue_())
+    page.keyboard.press("Space")
+    expect(page.locator("[data-status=unchanged] .words")).to_have_text("The lamp is bright.")
+    expect(copyable).to_have_count(3)
+
+    page.route("**/v1/analyze", lambda _: None)
+    page.fill("#text", "It is red.")
+    last.click()
+    expect(page.locator("#variants")).to_have_attribute("aria-busy", "false")
+    expect(copyable).to_have_count(0)
+
+
+def test_copy_works_or_explains_itself_over_plain_http(visit, serve, model):
+    page = visit(server=serve(create_app(model, hosts=None)), host="office.test")
+    assert page.evaluate("navigator.clipboard") is None
+    settle(page)
+    text = "The battery lasts all day."
+    write(page, text)
+    cell = page.get_by_role("article", name="negated, certain")
+
+    def pasted():
+        page.fill("#left", "")
+        page.keyboard.press("ControlOrMeta+V")
+        return page.input_value("#left")
+
+    cell.get_by_role("button").click()
+    assert pasted() == model.rewrite(text, True, False).rewrite
+
+    page.evaluate("() => { document.execCommand = () => false }")
+    cell = page.get_by_role("article", name="negated, uncertain")
+    cell.get_by_role("button").click()
+    expect(cell.get_by_role("alert")).to_contain_text("Ctrl+C")
+    page.keyboard.press("ControlOrMeta+C")
+    assert pasted() == model.rewrite(text, True, True).rewrite
+
+
+def test_on_a_phone_choosing_a_sentence_shows_its_variants(visit):
+    page = visit(**PHONE)
+    settle(page)
+    page.locator(".sentence").nth(1).tap()
+    settle(page)
+    expect(page.locator("#variants")).to_be_in_viewport(ratio=1)
+    page.locator(".point text").first.tap()
+    settle(page)
+    expect(page.locator("#variants")).to_be_in_viewport(ratio=1)
+
+
 def test_a_phone_in_dark_mode(visit):
-    page = visit(viewport={"width": 320, "height": 640}, is_mobile=True, has_touch=True, color_scheme="dark")
+    page = visit(**PHONE, color_scheme="dark")
     write(page, f"The lamp is bright. The code is {'x' * 200}.")
     assert fits_the_screen(page)
     page.locator(".sentence").first.tap()
@@ -225,4 +344,17 @@ def test_each_example_in_the_reference_runs(visit):
         card = page.get_by_role("region", name=path)
         card.get_by_role("button", name="Send").click()
         expect(card.locator("pre")).to_contain_text("200 {")
+        program, url, *options = shlex.split(card.locator(".curl").inner_text())
+        assert (program, url) == ("curl", page.url.removesuffix("/docs") + path)
+        assert path == "/health" or json.loads(options[-1]) == json.loads(card.get_by_role("textbox").input_value())
     expect(page.locator("main")).not_to_contain_text("undefined")
+
+
+def test_in_the_reference_errors_wrap_and_curl_follows_the_body(visit):
+    card = visit("/docs", **PHONE).get_by_role("region", name="/v1/analyze")
+    body = json.dumps({"x" * 40: "it's <b>$HOME</b>"})
+    card.get_by_role("textbox").fill(body)
+    card.get_by_role("button", name="Send").tap()
+    expect(card.locator("pre")).to_contain_text("is not a field")
+    assert card.locator("pre, .curl").evaluate_all("boxes => boxes.every(box => box.scrollWidth <= box.clientWidth)")
+    assert shlex.split(card.locator(".curl").inner_text())[-1] == body

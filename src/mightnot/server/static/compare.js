@@ -2,6 +2,7 @@
 
 import { batch, checkLength, TYPING_PAUSE, Updater } from "./api.js";
 import { byId, html } from "./dom.js";
+import { keepText } from "./memory.js";
 
 const signed = (value) => value.toFixed(2).replace(/^-(?=0\.00)/, "").replace("-", "−");
 
@@ -41,6 +42,9 @@ export function startCompare() {
     const [result] = await batch("compare", { pairs: [{ left: left.value, right: right.value }] }, signal);
     return result;
   }
-  for (const field of [left, right]) field.addEventListener("input", () => updater.update(load, TYPING_PAUSE));
+  for (const field of [left, right]) {
+    keepText(field);
+    field.addEventListener("input", () => updater.update(load, TYPING_PAUSE));
+  }
   updater.update(load);
 }

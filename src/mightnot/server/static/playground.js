@@ -2,39 +2,25 @@
 
 import { batch, call, checkLength, TYPING_PAUSE, Updater } from "./api.js";
 import { startCompare } from "./compare.js";
-import { byId, html } from "./dom.js";
+import { byId } from "./dom.js";
+import { FIRST_EXAMPLE, startExamples } from "./examples.js";
 import { describeFactors, stateName } from "./factors.js";
+import { keepText } from "./memory.js";
 import { drawPlane } from "./plane.js";
-import { columnHeads, sentenceAtCaret, sentenceRows } from "./sentences.js";
-import { loadVariants, variantCell } from "./variants.js";
-
-const EXAMPLES = {
-  Review:
-    "The battery lasts all day. The charger doesn't fit my socket. I think the screen is too dim. " +
-    "It might not survive a fall. Nobody answered my emails.",
-  Clinic:
-    "The scan shows no sign of infection. The patient takes aspirin. The rash may be a reaction to it. " +
-    "She probably doesn't need surgery. Call us if the fever returns.",
-  Science:
-    "These results suggest that the protein binds to DNA. The mutation did not affect growth. " +
-    "The effect may not hold in adults. We measured each sample twice.",
-};
+import { columnHeads, sentenceAt, sentenceRows } from "./sentences.js";
+import { startVariants } from "./variants.js";
 
 function startReading(factors) {
-  const [field, list, grid] = ["text", "sentences", "variants"].map(byId);
+  const [field, list] = ["text", "sentences"].map(byId);
+  const variants = startVariants(factors);
   let sentences = [];
   let analysed = null;
-  let rewritten = null;
+  // Where the last change began, if it was a paste. The caret is then at its end, and one reads from its start.
+  let pastedAt = null;
 
-  const variants = new Updater(grid, byId("variants-problem"), (cells) => {
-    // After a failure, choosing the same sentence tries again.
-    if (!cells) rewritten = null;
-    grid.replaceChildren(...(cells ?? []).map(variantCell));
-  });
-
-  function choose(index) {
+  function choose(index, how) {
     const sentence = sentences[index];
-    drawPlane(byId("plane"), factors, sentences, index, choose);
+    drawPlane(byId("plane"), factors, sentences, index, pick);
     byId("variants-hint").textContent = sentence ? `Sentence ${index + 1} in each state` : "A sentence in each state";
     byId("summary").textContent = sentence ? `Sentence ${index + 1} of ${sentences.length}: ${stateName(factors, sentence)}` : "";
     if (sentence) {
@@ -43,18 +29,21 @@ function startReading(factors) {
       // Not scrollIntoView, which would also move the page away from the text being typed.
       list.scrollTop = Math.min(Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight), row.offsetTop);
     }
-    if (sentence?.text === rewritten) return;
-    rewritten = sentence?.text;
-    variants.update((signal) => (sentence ? loadVariants(sentence.text, factors, signal) : []));
+    variants.show(sentence?.text ?? "", how);
   }
+
+  // The keyboard must not scroll its own focus out of view.
+  const pick = (index) => choose(index, { picked: true, tapped: !list.querySelector(":focus-visible") });
 
   const reading = new Updater(byId("reading"), byId("text-problem"), (analysis) => {
     sentences = analysis?.sentences ?? [];
     analysed = analysis && field.value;
     const hadFocus = list.contains(document.activeElement);
-    const chosen = sentenceAtCaret(sentences, field);
-    list.replaceChildren(...(analysis ? sentenceRows(analysis, factors, choose) : []));
+    const chosen = sentenceAt(sentences, field.value, pastedAt ?? field.selectionStart);
+    list.replaceChildren(...(analysis ? sentenceRows(analysis, factors, pick) : []));
+    variants.setOutdated(false);
     choose(chosen);
+    if (chosen === 0 && pastedAt !== null) field.scrollTop = 0;
     if (hadFocus) (list.children[chosen]?.control ?? field).focus();
   });
 
@@ -64,27 +53,37 @@ function startReading(factors) {
     return analysis;
   }
 
-  function read(text) {
-    field.value = text;
+  function read(delay) {
+    variants.setOutdated(true);
+    reading.update(load, delay);
+  }
+
+  function readFromStart() {
+    pastedAt = 0;
     field.setSelectionRange(0, 0);
-    reading.update(load);
+    read();
   }
 
   function followCaret() {
-    if (field.value === analysed) choose(sentenceAtCaret(sentences, field));
+    pastedAt = null;
+    if (field.value === analysed) choose(sentenceAt(sentences, field.value, field.selectionStart));
   }
 
-  field.addEventListener("input", () => reading.update(load, TYPING_PAUSE));
+  let selectionStart = 0;
+  field.addEventListener("beforeinput", () => (selectionStart = field.selectionStart));
+  field.addEventListener("input", ({ inputType }) => {
+    const blanks = field.value.slice(selectionStart).search(/\S|$/);
+    pastedAt = inputType === "insertFromPaste" ? selectionStart + blanks : null;
+    read(TYPING_PAUSE);
+  });
   field.addEventListener("click", followCaret);
   field.addEventListener("keyup", ({ key }) => /^(Arrow|Page|Home|End)/.test(key) && followCaret());
-  for (const [name, text] of Object.entries(EXAMPLES)) {
-    byId("examples").append(html("button", { onclick: () => read(text) }, name));
-  }
   byId("columns").append(...columnHeads(factors));
-  grid.style.setProperty("--columns", factors[0].classes.length);
   choose(0);
-  // A browser may have restored the text after a reload.
-  read(field.value || EXAMPLES.Review);
+  field.value = FIRST_EXAMPLE;
+  keepText(field);
+  startExamples(field, readFromStart);
+  readFromStart();
 }
 
 try {

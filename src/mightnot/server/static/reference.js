@@ -1,7 +1,9 @@
 // The API reference, drawn from the server's own OpenAPI document.
 
 import { call, UNREACHABLE, Updater } from "./api.js";
+import { copyButton } from "./clipboard.js";
 import { byId, html } from "./dom.js";
+import { keepText } from "./memory.js";
 
 const prose = (text = "") => text.split("`").map((part, index) => (index % 2 ? html("code", {}, part) : part));
 
@@ -57,10 +59,25 @@ function routeCard(path, method, operation, schemas) {
   );
 }
 
+const forShell = (word) => (/^[\w:/.-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+// It follows the body as typed, on one line.
+function curlLine(path, body) {
+  const line = html("code", { class: "curl" });
+  function write() {
+    const data = body ? ["-H", "Content-Type: application/json", "--data-raw", body.value.replace(/\n\s*/g, " ")] : [];
+    line.textContent = ["curl", new URL(`.${path}`, location).href, ...data].map(forShell).join(" ");
+  }
+  body?.addEventListener("input", write);
+  write();
+  return [html("div", { class: "curl-head" }, html("h3", {}, "From a shell"), copyButton(`Copy the curl line for ${path}`, line)), line];
+}
+
 function trial(path, method, request) {
   const examples = Object.entries(request?.properties ?? {}).filter(([, schema]) => schema.examples);
   const example = JSON.stringify(Object.fromEntries(examples.map(([name, schema]) => [name, schema.examples[0]])), null, 2);
   const body = request && html("textarea", { rows: 6, spellcheck: "false", "aria-label": `Body for ${path}` }, example);
+  if (body) keepText(body, path);
   const [output, problem] = [html("pre", { role: "status" }), html("p", { class: "problem", role: "alert" })];
   const updater = new Updater(output, problem, (reply) => (output.textContent = reply ?? ""));
 
@@ -75,7 +92,7 @@ function trial(path, method, request) {
     }
   }
   const button = html("button", { class: "send", onclick: () => updater.update(send) }, "Send");
-  return html("div", {}, html("h3", {}, "Try it"), body, button, problem, output);
+  return html("div", {}, html("h3", {}, "Try it"), body, button, problem, output, curlLine(path, body));
 }
 
 try {

@@ -39,7 +39,13 @@ export function sentenceRows({ sentences, cues }, factors, choose) {
     html(
       "label",
       { class: "sentence" },
-      html("input", { type: "radio", name: "sentence", onchange: () => choose(index) }),
+      // Not onchange, which is silent when the chosen sentence is chosen again.
+      html("input", {
+        type: "radio",
+        name: "sentence",
+        onclick: () => choose(index),
+        onkeydown: ({ key }) => (key === " " || key === "Enter") && choose(index),
+      }),
       html("span", { class: "number", "data-tone": toneOf(factors, sentence) }, `${index + 1}`),
       html("span", { class: "words" }, withCues(sentence, cues, factors)),
       html("span", { class: "unseen" }, ` (${stateName(factors, sentence)}) `),
@@ -48,7 +54,7 @@ export function sentenceRows({ sentences, cues }, factors, choose) {
   );
 }
 
-export function sentenceAtCaret(sentences, field) {
-  const caret = [...field.value.slice(0, field.selectionStart)].length;
-  return Math.max(0, sentences.findLastIndex(({ start }) => start <= caret));
+export function sentenceAt(sentences, text, utf16Offset) {
+  const offset = [...text.slice(0, utf16Offset)].length;
+  return Math.max(0, sentences.findLastIndex(({ start }) => start <= offset));
 }
