@@ -20,6 +20,7 @@ def mac(monkeypatch):
         ["rewrite", "--negated", TEXT],
         ["encode", TEXT, "--output", "latents.npz"],
         ["compare", TEXT, TEXT],
+        ["prepare", "texts.txt", "--out", "corpus"],
         ["serve", "--port", 0],
         ["generate", "reconstruct", TEXT],
         ["generate", "sample"],
@@ -30,6 +31,7 @@ def mac(monkeypatch):
 )
 def test_the_device_reaches_the_model(cli, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "texts.txt").write_text("".join(f"Lamp {number} is cheap.\n" for number in range(30)))
     assert "the device abacus is not available" in cli(*command, "--device", "abacus", status=2).err
 
 

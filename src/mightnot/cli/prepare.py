@@ -28,6 +28,7 @@ def prepare(
     labeller: Annotated[
         str, Option(metavar="WHICH", help="What fills in labels: model, naive-bayes, none, or a model folder.")
     ] = "model",
+    device: shared.Device = None,
     column: Annotated[str | None, Option(metavar="NAME", help="The column that holds the text.")] = None,
     input_format: shared.InputKind = None,
     encoding: shared.Encoding = None,
@@ -52,6 +53,7 @@ def prepare(
         unlabelled=unlabelled or (),
         factors=_columns(factor or []),
         labeller=labeller,
+        device=device,
         column=column,
         input_format=input_format,
         encoding=encoding,

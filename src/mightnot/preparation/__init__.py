@@ -26,6 +26,7 @@ def prepare(
     unlabelled: Paths = (),
     factors: str | Iterable[str] | Mapping[str, str] = (),
     labeller: str | Path = MODEL,
+    device: str | None = None,
     column: str | None = None,
     input_format: InputFormat | None = None,
     encoding: str | None = None,
@@ -37,14 +38,14 @@ def prepare(
 
     `name` is a public corpus, or your labelled files and folders. `factors` names more label columns, or maps
     factors' names to columns. `labeller` fills in missing labels: "model", "naive-bayes", "none" or a model folder.
-    `progress(rows)` is entered around the labelling of each chunk of rows.
+    `device` is where that model runs. `progress(rows)` is entered around the labelling of each chunk of rows.
     """
     labelled, extra = _listed(name), _listed(unlabelled)
     if not isinstance(factors, Mapping):
         factors = {factor: factor for factor in ([factors] if isinstance(factors, str) else factors)}
     options = ReadOptions((column,) if column else (), 1, input_format, encoding, header, sheet)
     if public := [item for item in labelled if item in CORPORA]:
-        if len(labelled) > 1 or extra or factors or labeller != MODEL or options != ReadOptions():
+        if len(labelled) > 1 or extra or factors or labeller != MODEL or device or options != ReadOptions():
             raise InputError(
                 f"{public[0]} is a public corpus, which takes no other files or options for files; "
                 f"leave them out, or write ./{public[0]} for a path of that name"
@@ -52,7 +53,7 @@ def prepare(
         with needs_extra("train", f"preparing {public[0]}"):
             return prepare_public(str(public[0]), out, seed=seed, overwrite=overwrite)
 
-    return prepare_own(labelled, extra, Path(out), options, factors, labeller, seed, overwrite, progress)
+    return prepare_own(labelled, extra, Path(out), options, factors, labeller, device, seed, overwrite, progress)
 
 
 def _listed(paths: Paths) -> list[str | Path]:

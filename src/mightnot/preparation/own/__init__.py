@@ -31,6 +31,7 @@ def prepare_own(
     options: ReadOptions,
     factors: Mapping[str, str],
     labeller: str | Path,
+    device: str | None,
     seed: int,
     overwrite: bool,
     progress: Progress,
@@ -40,7 +41,7 @@ def prepare_own(
     sources = find_sources(labelled, unlabelled)
     _check_paths(sources, out)
     inputs = _digest(sources, (columns, options), labeller)
-    build = partial(_build, sources, options, columns, labeller, seed, progress)
+    build = partial(_build, sources, options, columns, labeller, device, seed, progress)
     return build_once(build, out, sources[0].name, seed, overwrite, inputs)
 
 
@@ -72,6 +73,7 @@ def _build(
     options: ReadOptions,
     columns: Mapping[str, str],
     choice: str | Path,
+    device: str | None,
     seed: int,
     progress: Progress,
 ) -> UnsavedCorpus:
@@ -82,7 +84,7 @@ def _build(
     reader.require_named_columns()
     factors = [*BUILT_IN.values(), *(settle_classes(field, entries) for field in columns if field not in BUILT_IN)]
     chosen = split_entries(distinct_entries(entries, ledger), seed, ledger)
-    labeller = Labeller(choice, factors, chosen, seed)
+    labeller = Labeller(choice, device, factors, chosen, seed)
     splits = {split: labeller.rows(rows, split, progress) for split, rows in chosen.items()}
     described = {
         name: factor for name, factor in factor_statistics(splits, factors).items() if any(factor["rows"]["train"])

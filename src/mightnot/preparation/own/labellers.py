@@ -36,12 +36,14 @@ def check_choice(choice: str | Path) -> None:
 class Labeller:
     """A model labels the factors that it knows, and naive Bayes, fitted on the user's labels, the others."""
 
-    def __init__(self, choice: str | Path, factors: Sequence[Factor], splits: Splits, seed: int) -> None:
+    def __init__(
+        self, choice: str | Path, device: str | None, factors: Sequence[Factor], splits: Splits, seed: int
+    ) -> None:
         self._factors = factors
         open_entries = [entry for split, entries in splits.items() for entry in entries if _is_open(entry, split)]
         lacking = [factor for factor in factors if any(factor.field not in entry.given for entry in open_entries)]
         lacking *= choice != NONE
-        self._model = _load(choice) if lacking and choice != NAIVE_BAYES else None
+        self._model = _load(choice, device) if lacking and choice != NAIVE_BAYES else None
         self._by_model = [factor.field for factor in lacking if self._model and _knows(self._model, factor)]
         sample = {
             split: _sample(entries, FITTED_ROWS if split == "train" else SCORED_ROWS, seed)
@@ -125,10 +127,10 @@ def _sample(entries: Sequence[Entry], most: int, seed: int) -> list[Row]:
     return [entry.row({}) for entry in chosen]
 
 
-def _load(choice: str | Path) -> "Model":
+def _load(choice: str | Path, device: str | None) -> "Model":
     from mightnot.model import load
 
-    return load(None if choice == MODEL else choice)
+    return load(None if choice == MODEL else choice, device=device)
 
 
 def _knows(model: "Model", factor: Factor) -> bool:
