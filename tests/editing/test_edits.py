@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from mightnot.editing.inflection import base_of, inflect
@@ -102,7 +102,7 @@ def test_a_tag_fits_only_words_that_license_it():
 
 
 VOCABULARY = "I it does did n't not no any works work may seems to be have left think that , . ? a 's at all"
-TAGS = f"""{KEEP} NOT DO_NOT:does DROP_NOT MODAL:might MODAL_HAVE:might DROP_MODAL:s DROP_MODAL:past
+TAGS = """NOT DO_NOT:does DROP_NOT MODAL:might MODAL_HAVE:might DROP_MODAL:s DROP_MODAL:past
     DROP_VERB:s DROP_FRAME DROP_FRAME:that FORM:s FORM:base DELETE SWAP REPLACE:a BEFORE:not AFTER:not
     ADVERB:probably"""
 
@@ -112,9 +112,28 @@ def test_any_fitting_tags_leave_the_rest_alone(spelled, data):
     text = f"Ünï  #1: {' '.join(spelled)} 🙂 "
     words = split_words(text)
     index = data.draw(st.integers(4, len(words) - 2))
-    tag = data.draw(st.sampled_from([tag for tag in TAGS.split() if tag_fits(tag, words, index)]))
+    assert apply_tags(text, words, {index: KEEP}) == text
+    fitting = [tag for tag in TAGS.split() if tag_fits(tag, words, index)]
+    assume(fitting)
+    tag = data.draw(st.sampled_from(fitting))
     result = apply_tags(text, words, {index: tag})
-    assert result is None or (result.startswith("Ünï  #1:") and result.endswith(" 🙂 "))
+    # Hypothesis fails the test if too few edits apply.
+    assume(result is not None)
+    assert result != text and result.startswith("Ünï  #1:") and result.endswith(" 🙂 ")
+
+
+@given(
+    st.sampled_from(["It", "Zoë", "The old  pump"]),
+    st.sampled_from(["carry", "catch", "fix", "hold", "stop"]),
+    st.sampled_from([("s", "does"), ("past", "did")]),
+    st.sampled_from([".", " them!", " the lid 🙂"]),
+)
+def test_dropping_an_added_negation_restores_the_text(subject, base, tense, rest):
+    form, do = tense
+    verb = inflect(base, form)
+    negated = edited(f"{subject} {verb}{rest}", {verb: f"DO_NOT:{do}"})
+    assert negated == f"{subject} {do}n't {base}{rest}"
+    assert edited(negated, {"n't": "DROP_NOT"}) == f"{subject} {verb}{rest}"
 
 
 def test_inflection():

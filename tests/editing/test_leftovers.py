@@ -28,7 +28,7 @@ from tests.editing.tagging import edited
         ("It saves quite a bit of time.", {"saves": "DO_NOT:does"}, "It doesn't save much time."),
         ("It has quite a lot of knobs.", {"has": "DO_NOT:does"}, "It doesn't have many knobs."),
         ("The door hangs a little low.", {"hangs": "DO_NOT:does"}, "The door doesn't hang low."),
-        ("She plays a little music.", {"plays": "DO_NOT:does"}, "She doesn't play a little music."),
+        ("She drives a little car.", {"drives": "DO_NOT:does"}, "She doesn't drive a little car."),
         ("It dices onions also.", {"dices": "DO_NOT:does"}, "It doesn't dice onions either."),
         ("We love it and would go again.", {"love": "DO_NOT:do"}, "We don't love it and wouldn't go again."),
         ("It folds and is blue.", {"folds": "DO_NOT:does"}, "It doesn't fold and is blue."),
