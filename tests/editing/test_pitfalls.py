@@ -76,3 +76,15 @@ def test_tags_agree_with_their_neighbours(sentence, index, tag, suits):
 )
 def test_a_verbs_edit_carries_its_twin_and_its_object(text, tags, expected):
     assert apply_tags(text, split_words(text), tags) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "broken"),
+    [
+        ("I like it none the less.", "I like it some the less."),
+        ("It is nothing less than a scam.", "It is something less than a scam."),
+        ("It isn't only cheap.", "It is only cheap."),
+    ],
+)
+def test_an_idiom_that_the_labels_know_is_not_broken(text, broken):
+    assert reads_badly(split_words(text), broken)

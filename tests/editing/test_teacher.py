@@ -34,6 +34,7 @@ def taught(text):
         ("She doesn't sing or dance.", "negation", "She sings and dances."),
         ("He denies any pain.", "negation", "He reports some pain."),
         ("I can't wait.", "negation", "fixed_cue"),
+        ("It broke in no time.", "negation", "fixed_cue"),
         ("I don't think it works.", "uncertainty", "It doesn't work."),
         ("The data suggest that it may help.", "uncertainty", "The data show that it helps."),
         ("Call me if it rains.", "uncertainty", "conditional"),

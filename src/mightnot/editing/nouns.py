@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from mightnot.editing.inflection import can_be_mass_noun, is_adjective, is_plural_noun, is_singular_noun, is_verb
-from mightnot.text.lexicon import FUNCTION_WORDS, is_adverb, word_set
+from mightnot.text.lexicon import CLAUSE_OPENERS, FUNCTION_WORDS, RELATIVE_PRONOUNS, is_adverb, word_set
 
 _MASS_NOUNS = word_set(
     """quality service sound stuff food value fun work evidence information support help time money power
@@ -28,7 +28,6 @@ _COUNT_NOUNS = word_set(
     disappointment"""
 )
 _DETERMINERS = word_set("the a an this that these those my your his her its our their some any no each every")
-_CLAUSE_OPENERS = word_set(". ! ? ; : but so because although though while when")
 _PRONOUN_TAKES_S = dict.fromkeys(word_set("i you we they these those people"), False) | dict.fromkeys(
     word_set("he she it this"), True
 )
@@ -83,13 +82,13 @@ def subject_takes_s(forms: Sequence[str]) -> bool | None:
         words.pop()
     if words and words[-1] in _PRONOUN_TAKES_S and not {"of", "and"} & set(words[-2:]):
         return _PRONOUN_TAKES_S[words[-1]]
-    if len(words) > 1 and words[-1] in ("that", "which", "who"):
+    if len(words) > 1 and words[-1] in RELATIVE_PRONOUNS:
         # In "a box of pens that", either noun may be meant.
         is_plain = not {"of", *_PREPOSITIONS} & set(words[-5:])
         return False if is_plain and is_plural_noun(words[-2]) else None
     clause: list[str] = []
     for word in reversed(words):
-        if word in _CLAUSE_OPENERS or (word == "that" and clause and clause[0] in _DETERMINERS):
+        if word in CLAUSE_OPENERS or (word == "that" and clause and clause[0] in _DETERMINERS):
             break
         clause.insert(0, word)
     link = next((at for at, word in enumerate(clause) if word == "and" or word in _PREPOSITIONS), None)

@@ -5,33 +5,19 @@ from collections.abc import Sequence
 
 from mightnot.editing.inflection import is_verb
 from mightnot.editing.nouns import opens_with_article, subject_takes_s
-from mightnot.text.lexicon import NEGATORS, STEMS, SUBJECTS, is_adverb, word_set
+from mightnot.text import lexicon
+from mightnot.text.lexicon import SUBJECTS, any_of, is_adverb, word_set
 from mightnot.text.words import Word, model_form, split_words
 
-_SPELLED_OUT = STEMS | {"n't": "not"}
 _AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|can|will)"
-_NEGATOR = r"(?:\b(?:not|no|never|nothing|nobody|none|without|hardly|barely|rarely|if)\b|\?)"
+_NEGATOR = rf"(?:\b{any_of(lexicon.POLARITY_LICENSERS)}\b|\?)"
 _BEFORE_PARTICIPLE = word_set("not n't all both since long so far earlier further later")
 _INTRANSITIVE_PASTS = word_set("arrived came went lasted died happened fell")
 _MOMENTARY = "(?:arrived?|came|comes?|start(?:s|ed)?|realized?|noticed?|f(?:ou|i)nd out|beg[ai]n|discover(?:ed)?)"
 _TAG_QUESTION = re.compile(rf", {_AUXILIARY}(?: not)? (?:i|you|he|she|it|we|they|there) \?")
 
 # The negator of a fixed phrase denies nothing that could be affirmed.
-_IDIOMS = re.compile(
-    r"""\b(?:
-      what\ not | or\ not | but\ not\ least | not\ to\ mention | not\ long\ (?:after|before|ago) | why\ not
-    | no\ (?:thanks|thank\ you|such\ luck|matter|brainer|wonder|less|pun|biggie|big\ deal)
-    | than\ (?:nothing|never) | next\ to\ nothing
-    | nothing\ (?:but|short) | (?:out|middle)\ of\ nowhere | (?:second\ to|bar)\ none | none\ other | like\ no\ other
-    | need\ not | not\ (?:stress|emphasi[sz]e)(?=.*\ enough) | not(?=\ \w+\ ,\ just\ )
-    | never\ mind | without\ (?:question|fail|saying(?=\ \W)) | no\ (?:question|kidding|offense|joke)(?=\ \W)
-    | not\ (?:help\ but|care\ less) | ^not\ a\ single | is\ not\ to\ say
-    | (?:may|might)\ or\ (?:may|might)\ not | not\ that(?=\ (?:i|it|there)\b)
-    | not\ wait\ (?:to|for|until|till) | go\ without\ saying | in\ no\ time | to\ no\ avail
-    | ^no(?=\ (?:,\ )?(?:really|seriously)\ ,) | (?:just|simply)\ (?:will|would)\ not\ do(?=\ \W|$)
-    )\b""",
-    re.VERBOSE,
-)
+_IDIOMS = re.compile(rf"\b(?:{any_of(lexicon.IDIOMS)}|{lexicon.IDIOMS_IN_CONTEXT})\b")
 _CLASHES = [
     re.compile(pattern)
     for pattern in (
@@ -83,12 +69,11 @@ _ODD_HEDGES = re.compile(
     )\b""",
     re.VERBOSE,
 )
-_SCOPE_ENDS = word_set("but because if whether when while although unless ; : ( . either")
 _NOT_ALTERNATIVES = SUBJECTS | word_set("so two less more else not otherwise maybe")
 
 
 def _spelled_out(words: Sequence[Word]) -> str:
-    return " ".join(_SPELLED_OUT.get(form := model_form(word.text), form) for word in words)
+    return " ".join(lexicon.SPELLED_OUT.get(form := model_form(word.text), form) for word in words)
 
 
 def suits_its_neighbours(tag: str, forms: Sequence[str], index: int) -> bool:
@@ -135,9 +120,9 @@ def _is_negated_choice(forms: Sequence[str], index: int) -> bool:
     if _NOT_ALTERNATIVES.intersection(forms[index + 1 : index + 2]) or forms[index - 1].isdigit():
         return False
     for form in reversed(forms[:index]):
-        if form in NEGATORS or form in ("without", "negative", "denies", "denied", "deny", "unable", "absence"):
+        if form in lexicon.LIST_NEGATORS:
             return True
-        if form in _SCOPE_ENDS:
+        if form in lexicon.POSSIBLE_LIST_ENDS:
             return False
     return False
 

@@ -2,12 +2,11 @@
 
 from mightnot.editing.draft import Draft
 from mightnot.editing.inflection import is_adjective, is_plural_noun, is_singular_noun
-from mightnot.text.lexicon import FUNCTION_WORDS, NEGATORS, SUBJECTS, SWAPS, is_adverb, word_set
+from mightnot.text.lexicon import CLAUSE_BREAKS, FUNCTION_WORDS, NEGATORS, SUBJECTS, SWAPS, is_adverb, word_set
 
 _ASSERTIVE = word_set("some something someone somebody")
 _POLARITY_ITEMS = _ASSERTIVE | word_set("any anything anyone anybody anywhere much or pretty too even ever yet that")
 _OBJECTS = word_set("me you him her us them")
-_CLAUSE_BREAKS = word_set("and but so because that which who when if ;")
 _MINIMISERS = ("one bit", "in the least", "in the slightest")
 # After other verbs, as in "didn't notice a drop", the drop is a real one.
 _VERBS_OF_LIQUID = word_set("spill leak drip drink print pour rain spilled leaked dripped drunk printed rained")
@@ -15,7 +14,7 @@ _DOWNTONERS = word_set("somewhat rather fairly relatively kinda sorta")
 _DOWNTONING_PAIRS = frozenset({"kind of", "sort of", "a little", "a bit", "a tad"})
 # Before these, the "too" of "not too" means "very".
 _UNDERSTATED = word_set("bad shabby sure happy impressed keen fond thrilled good great well pleased crazy badly")
-_NEGATIVE_PRONOUNS = dict.fromkeys(word_set("anyone anybody someone somebody"), "nobody") | {"anything": "nothing"}
+_DENIED_PRONOUNS = dict.fromkeys(word_set("anyone anybody someone somebody"), "nobody") | {"anything": "nothing"}
 _AMOUNTS = {"quite a bit": "much", "quite a lot": "much", "quite a few": "many"}
 
 
@@ -32,7 +31,7 @@ def some_to_any(draft: Draft, index: int) -> None:
 
 def _too_to_either(draft: Draft, verb: int) -> None:
     for index in range(verb + 1, len(draft.forms)):
-        if draft.form(index) in _CLAUSE_BREAKS:
+        if draft.form(index) in CLAUSE_BREAKS:
             return
         if end := _closing_phrase(draft, index, ("too", "as well", "also")):
             draft.replace(index, "either")
@@ -49,7 +48,7 @@ def suit_to_negation(draft: Draft, verb: int) -> None:
         if (draft.form(start), draft.form(start + 1)) == ("pretty", "much"):
             draft.delete(start, start + 1)
     for index in range(verb + 1, len(draft.forms)):
-        if draft.form(index) in _CLAUSE_BREAKS or draft.form(index) == ",":
+        if draft.form(index) in CLAUSE_BREAKS or draft.form(index) == ",":
             return
         if amount := _AMOUNTS.get(" ".join(draft.forms[index : index + 3])):
             drops_of = draft.form(index + 3) == "of" and draft.form(index + 4) not in FUNCTION_WORDS | _OBJECTS
@@ -60,7 +59,7 @@ def suit_to_negation(draft: Draft, verb: int) -> None:
 
 def _yes_to_no(draft: Draft, verb: int) -> None:
     opens_with_yes = draft.form(0) in ("yes", "yeah", "yep") and draft.form(1) in (",", *SUBJECTS)
-    if opens_with_yes and not draft.is_question and _CLAUSE_BREAKS.isdisjoint(draft.forms[:verb]):
+    if opens_with_yes and not draft.is_question and CLAUSE_BREAKS.isdisjoint(draft.forms[:verb]):
         draft.replace(0, "no")
 
 
@@ -76,8 +75,8 @@ def negate_without_not(draft: Draft, verb: int, still: int) -> bool:
         return False
     if draft.form(still) == "still" and draft.form(still + 1).isalnum() and draft.form(still + 1) not in ("and", "as"):
         draft.replace(still, "no longer")
-    elif first in _NEGATIVE_PRONOUNS and verb == 1:
-        draft.replace(0, _NEGATIVE_PRONOUNS[first])
+    elif first in _DENIED_PRONOUNS and verb == 1:
+        draft.replace(0, _DENIED_PRONOUNS[first])
     elif first in ("any", "some", "several") and verb > 0 and is_phrase and (rest or first != "any"):
         draft.replace(0, "none" if is_partitive or not rest else "no")
     else:
@@ -130,7 +129,7 @@ def drop_understatement(draft: Draft, after_not: int) -> None:
     if draft.forms[after_not : after_not + 3] == ["the", "least", "bit"]:
         draft.delete(*range(after_not, after_not + 3))
     for index in range(after_not, len(draft.forms)):
-        if draft.form(index) in _CLAUSE_BREAKS:
+        if draft.form(index) in CLAUSE_BREAKS:
             break
         if end := _closing_phrase(draft, index, _MINIMISERS):
             draft.delete(*range(index, end))
@@ -161,7 +160,7 @@ def drop_so_far(draft: Draft, negator: int) -> None:
     for index in range(max(negator - 6, 0), len(draft.forms)):
         between = set(draft.forms[min(index, negator) : max(index, negator)]) - {"so"}
         is_phrase = (draft.form(index), draft.form(index + 1)) == ("so", "far")
-        if is_phrase and draft.form(index + 2) not in ("as", "so", "from") and _CLAUSE_BREAKS.isdisjoint(between):
+        if is_phrase and draft.form(index + 2) not in ("as", "so", "from") and CLAUSE_BREAKS.isdisjoint(between):
             draft.delete(index, index + 1)
 
 
@@ -182,5 +181,5 @@ def drop_contrast(draft: Draft, negator: int) -> None:
             if not is_warning and (NEGATORS | {"sorry", "without", "but", "."}).isdisjoint(draft.forms[:index]):
                 draft.replace(index, "and")
             return
-        if draft.form(index) in _CLAUSE_BREAKS or draft.form(index) in ("still", "least", ","):
+        if draft.form(index) in CLAUSE_BREAKS or draft.form(index) in ("still", "least", ","):
             return

@@ -26,6 +26,7 @@ from mightnot.text.lexicon import (
     MODALS,
     NEGATORS,
     NOT,
+    PREDICATE_ENDS,
     SENTENCE_ADVERBS,
     STEMS,
     SUBJECTS,
@@ -56,7 +57,7 @@ def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
 def _negate_verdict(draft: Draft, verb: int) -> None:
     """Praise that is joined to the negated verb falls with it: "I don't like it and wouldn't recommend it"."""
     for index in range(verb + 1, len(draft.forms)):
-        if draft.form(index) in ("but", "that", "which", "who", "because", "if", "when", ";"):
+        if draft.form(index) in PREDICATE_ENDS:
             return
         auxiliary = index + 1 + (draft.form(index + 1) in ("i", "we"))
         if draft.form(index) == "and" and draft.form(auxiliary) in (BE | {"would", "will"}):

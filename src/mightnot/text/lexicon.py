@@ -1,7 +1,7 @@
 """The word lists that editing and labelling share. Every entry is in `model_form`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -22,6 +22,13 @@ NEGATIVE_PRONOUNS = word_set("nobody nothing none nowhere")
 NEGATORS = NOT | NEGATIVE_PRONOUNS | word_set("no never neither")
 # These negate wherever they stand, which "no" ("No. 5") does not.
 SURE_NEGATORS = NEGATIVE_PRONOUNS | word_set("never neither nor without")
+DENYING_VERBS = word_set("deny denies denied")
+# Scientists' and clinicians' corpora count these as negation, and the reviews' corpus does not.
+FORMAL_NEGATORS = word_set("lack lacks lacked lacking fail fails failed absent absence")
+# After these, "or" lists what is denied.
+LIST_NEGATORS = NEGATORS | DENYING_VERBS | word_set("without negative unable absence")
+# These allow "at all" and "anymore".
+POLARITY_LICENSERS = (NEGATORS - word_set("nowhere neither")) | word_set("without hardly barely rarely if")
 
 # Idioms, with "n't" spelled out. These deny nothing.
 PSEUDO_NEGATIONS = phrase_set(
@@ -30,16 +37,49 @@ PSEUDO_NEGATIONS = phrase_set(
 )
 # People label these either way.
 DISPUTED_NEGATIONS = phrase_set("no matter, not to mention, or not, if not, why not, none the less")
+# These are negated, and have no affirmative form.
+FIXED_NEGATIONS = phrase_set(
+    """what not, but not least, not long after, not long before, not long ago, need not, not help but, not care less,
+    is not to say, may or may not, may or might not, might or may not, might or might not, no thanks, no thank you,
+    no such luck, no brainer, no less, no pun, no biggie, no big deal, like no other, in no time, to no avail,
+    than nothing, than never, next to nothing, nothing short, out of nowhere, middle of nowhere, nowhere near,
+    none other, none the, never mind, without question, without fail, go without saying, not wait to, not wait for,
+    not wait until, not wait till"""
+)
+IDIOMS = PSEUDO_NEGATIONS | DISPUTED_NEGATIONS | FIXED_NEGATIONS
+# Phrases that are idioms only in some places, as a regular expression over words joined by spaces.
+IDIOMS_IN_CONTEXT = r"""(?x:
+      not\ (?:stress|emphasi[sz]e)(?=.*\ enough) | not(?=\ \w+\ ,\ just\ ) | ^not\ a\ single
+    | without\ saying(?=\ \W) | no\ (?:question|kidding|offense|joke)(?=\ \W) | not\ that(?=\ (?:i|it|there)\b)
+    | ^no(?=\ (?:,\ )?(?:really|seriously)\ ,) | (?:just|simply)\ (?:will|would)\ not\ do(?=\ \W|$)
+)"""
+
+# Clause boundaries. Each use stops at more or fewer: "any" is still negated past a "when", and "or" is not.
+SENTENCE_ENDS = word_set(". ! ? ...")
+RELATIVE_PRONOUNS = word_set("that which who")
+_FIRM_BREAKS = word_set("but because ;")
+_CONCESSIONS = word_set("although though")
+_FULL_STOPS = SENTENCE_ENDS - {"..."}
+# Where a verb's own words end, if "and" may join another verb to it, and if not.
+PREDICATE_ENDS = _FIRM_BREAKS | RELATIVE_PRONOUNS | word_set("if when")
+CLAUSE_BREAKS = PREDICATE_ENDS | word_set("and so")
+# A subject starts after these.
+CLAUSE_OPENERS = _FIRM_BREAKS | _CONCESSIONS | _FULL_STOPS | word_set(": so when while")
+# A negator before these does not govern an "or" after them. An edit needs to be surer of that than a label.
+LIST_ENDS = _FIRM_BREAKS | word_set("if whether .")
+POSSIBLE_LIST_ENDS = LIST_ENDS | word_set("when while although unless either : (")
+# A negator before these does not govern an "any" or "ever" after them.
+POLARITY_ENDS = LIST_ENDS | _CONCESSIONS | _FULL_STOPS | word_set("unless than")
 
 DO = {"do": "present", "does": "s", "did": "past"}
 BE = word_set("am is are was were 'm 's 're")
 HAVE = word_set("have has had 've 'd 's")
 STEMS = {"ca": "can", "wo": "will", "sha": "shall"}
+SPELLED_OUT = STEMS | {"n't": "not"}
 MODALS = word_set("can could may might must shall should will would 'll 'd ought") | frozenset(STEMS)
 AUXILIARIES = BE | HAVE | MODALS | frozenset(DO)
 FUSED_COPULAS = word_set("its thats im theres hes shes theyre youre")  # typed without the apostrophe
 SUBJECTS = word_set("i you he she it we they")
-SENTENCE_ENDS = word_set(". ! ? ...")
 CONTRACTIONS = {"can": "can't", "will": "won't"} | {
     host: f"{host}n't" for host in word_set("do does did is are was were has have had could would should")
 }
@@ -122,3 +162,14 @@ DELETABLE = (
 def is_adverb(form: str) -> bool:
     by_shape = form.endswith("ly") and form not in _NOT_ADVERBS
     return by_shape or form in SENTENCE_ADVERBS or form in _PLAIN_ADVERBS
+
+
+def is_in_phrase(forms: Sequence[str], index: int, phrases: Iterable[str]) -> bool:
+    """Whether the word at `index` is part of one of the phrases."""
+    spelled = [SPELLED_OUT.get(form, form) for form in forms]
+    return any(
+        spelled[index - place : index - place + len(words)] == words
+        for words in map(str.split, phrases)
+        for place, word in enumerate(words[: index + 1])
+        if word == spelled[index]
+    )

@@ -13,6 +13,7 @@ from mightnot.text.lexicon import (
     FUSED_COPULAS,
     MODALS,
     NOT,
+    RELATIVE_PRONOUNS,
     SUBJECTS,
     is_adverb,
     word_set,
@@ -126,7 +127,7 @@ def subject_of(verb: Token) -> Token | None:
         complements = [noun for host in (verb, *verb.kids("xcomp")) for noun in host.kids("attr")]
         return next(iter(complements), None)
     subject = next(iter(verb.kids(*SUBJECT_DEPS)[-1:]), None)
-    if subject and subject.form in ("that", "which", "who") and verb.dep == "relcl":
+    if subject and subject.form in RELATIVE_PRONOUNS and verb.dep == "relcl":
         return verb.head
     return subject
 

@@ -1,10 +1,21 @@
-"""The words that make a statement negated or uncertain, found by rule. docs/edits.md gives the convention."""
+"""The words that make a statement negated or uncertain, found by rule. docs/data.md gives the convention."""
 
 from mightnot.editing.teacher.clauses import SUBJECT_DEPS
 from mightnot.editing.teacher.parsing import Parse, Token
-from mightnot.text.lexicon import HEDGE_ADJECTIVES, HEDGE_ADVERBS, NOT, word_set
+from mightnot.text.lexicon import (
+    FORMAL_NEGATORS,
+    HEDGE_ADJECTIVES,
+    HEDGE_ADVERBS,
+    LIST_ENDS,
+    NEGATIVE_PRONOUNS,
+    NEGATORS,
+    NOT,
+    PSEUDO_NEGATIONS,
+    SURE_NEGATORS,
+    word_set,
+)
 
-NEGATIVE_PRONOUNS = word_set("nobody nothing none nowhere no-one")
+NEGATIVE_SUBJECTS = NEGATIVE_PRONOUNS | {"no-one"}
 CONDITIONS = word_set("if unless whether or either versus vs vs.")
 BELIEFS = word_set(
     """think thinks thought believe believes believed guess suppose suspect assume assumed imagine reckon
@@ -19,18 +30,15 @@ SEEMING = word_set("seem seems seemed appear appears appeared")
 DISPUTED = (
     CONDITIONS
     | SUGGESTIONS
-    | word_set(
-        """can could would should must hope thought without lack lacks lacked lacking fail fails
-        failed unable absent absence potential apparent supposed"""
-    )
+    | FORMAL_NEGATORS
+    | word_set("can could would should must hope thought without unable potential apparent supposed")
 )
-# Scientists' and clinicians' corpora count these as negation, and the reviews' corpus does not.
-_FORMAL_NEGATORS = word_set("lack lacks lacked lacking fail fails failed absent absence")
+_NO_CUES = PSEUDO_NEGATIONS | {"no matter"}
 _EXCLUDED = word_set("excluded exclude ruled rule")
 
 
 def negation_cues(parse: Parse, formal: bool = False) -> list[Token]:
-    return [token for token in parse.tokens if _negates(token) and (formal or token.form not in _FORMAL_NEGATORS)]
+    return [token for token in parse.tokens if _negates(token) and (formal or token.form not in FORMAL_NEGATORS)]
 
 
 def uncertainty_cues(parse: Parse) -> list[Token]:
@@ -39,16 +47,13 @@ def uncertainty_cues(parse: Parse) -> list[Token]:
 
 def _negates(token: Token) -> bool:
     form, following = token.form, token.near(1).form
+    if (form in NEGATORS or form == "without") and token.is_in(_NO_CUES):
+        return False
     if form in NOT:
-        return following != "only" and not _cannot_exclude(token) and not _is_whether_or_not(token)
+        return not _cannot_exclude(token) and not _is_whether_or_not(token)
     if form == "no":
-        is_number = following == "." and token.near(2).tag == "CD"
-        return following not in ("matter", "doubt", "wonder") and not is_number
-    if form == "nothing" and following == "but":
-        return False
-    if form == "without" and "doubt" in (following, token.near(2).form):
-        return False
-    if form in ("never", "without", "neither", "nor", "unable", "absent", "denies") or form in NEGATIVE_PRONOUNS:
+        return not (following == "." and token.near(2).tag == "CD")
+    if form in SURE_NEGATORS or form in ("no-one", "unable", "absent", "denies"):
         return True
     if form in ("deny", "denied", "denying"):
         return token.tag != "VBN" and token.near(-1).form not in (*NOT, "to", "no")
@@ -112,7 +117,7 @@ def _is_whether_or_not(negator: Token) -> bool:
 def _follows_negator(token: Token) -> bool:
     """In "no fever or chills", the "or" lists what is denied and leaves nothing open."""
     for earlier in reversed(token.sentence[: token.i]):
-        if earlier.form in ("but", ";", ".", "if", "whether", "because"):
+        if earlier.form in LIST_ENDS:
             return False
         if earlier.form not in NOT and _negates(earlier):
             return True

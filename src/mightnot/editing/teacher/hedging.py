@@ -14,7 +14,7 @@ from mightnot.editing.teacher.clauses import (
     shared_verbs,
     subject_of,
 )
-from mightnot.editing.teacher.cues import BELIEFS, CONDITIONS, NEGATIVE_PRONOUNS, SEEMING, SUGGESTIONS
+from mightnot.editing.teacher.cues import BELIEFS, CONDITIONS, NEGATIVE_SUBJECTS, SEEMING, SUGGESTIONS
 from mightnot.editing.teacher.fragments import prefix_fragment
 from mightnot.editing.teacher.negation import agreeing_verbs, inside_frame, negate_clause
 from mightnot.editing.teacher.parsing import Parse, Token
@@ -109,7 +109,7 @@ def _booster(clause: Clause) -> Token | None:
 
 def _has_negative_subject(clause: Clause) -> bool:
     opener = clause.subject.subtree()[0].form if clause.subject else ""
-    return opener in NEGATIVE_PRONOUNS or opener in ("no", "neither", "not")
+    return opener in NEGATIVE_SUBJECTS or opener in ("no", "neither", "not")
 
 
 def _clause_start(clause: Clause) -> Token:

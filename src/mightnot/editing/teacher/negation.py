@@ -14,18 +14,17 @@ from mightnot.editing.teacher.clauses import (
     subject_of,
     takes_article,
 )
-from mightnot.editing.teacher.cues import NEGATIVE_PRONOUNS
+from mightnot.editing.teacher.cues import NEGATIVE_SUBJECTS
 from mightnot.editing.teacher.fragments import prefix_fragment
 from mightnot.editing.teacher.parsing import Parse, Token
-from mightnot.text.lexicon import BE, CONTRACTIONS, DO, NEGATORS, NOT, SWAPS, word_set
+from mightnot.text.lexicon import BE, CONTRACTIONS, DO, IDIOMS, NEGATORS, NOT, POLARITY_ENDS, SWAPS, word_set
 
 _DO_FOR_TENSE = {tense: do for do, tense in DO.items()}
 # "I guess it works" is denied inside the frame: nobody says "I don't guess".
 _UNDENIABLE_FRAMES = word_set("guess hope suppose suspect assume wish bet admit reckon")
 _ALREADY_LIMITING = word_set("only barely hardly rarely seldom scarcely")
-_IDIOMS = word_set(
-    "not_to_mention n't_wait not_wait never_mind nothing_but none_the nowhere_near no_wonder without_doubt"
-)
+# "I can't wait" is an idiom with nothing after it, too.
+_UNREMOVABLE = IDIOMS | {"not wait"}
 _QUANTITIES = word_set(
     "many several few little much enough lots plenty tons loads numerous something someone somebody one"
 )
@@ -142,8 +141,7 @@ def _negative_polarity(clause: Clause) -> dict[int, str]:
 
 def _remove_cue(cue: Token) -> dict[int, str] | None:
     form, following = cue.form, cue.near(1)
-    pair = f"{form}_{following.form}"
-    if pair in _IDIOMS or f"{pair}_{cue.near(2).form}" in _IDIOMS:
+    if cue.is_in(_UNREMOVABLE):
         return None
     if form in NOT:
         return _remove_not(cue)
@@ -162,13 +160,13 @@ def _remove_cue(cue: Token) -> dict[int, str] | None:
         return {cue.i: f"DROP_VERB:{tense}"} if tense else None
     if form.startswith("lack") and not cue.kids("dobj"):
         return None
-    return {cue.i: "SWAP"} if form in SWAPS or form in NEGATIVE_PRONOUNS else None
+    return {cue.i: "SWAP"} if form in SWAPS or form in NEGATIVE_SUBJECTS else None
 
 
 def _remove_not(cue: Token) -> dict[int, str] | None:
     host, following = cue.near(-1), cue.near(1)
     is_tag_question = cue.near(-2).form == "," and cue.near(2).form == "?"
-    if host.form in ("or", "if", "why", "ai", "need", "dare") or is_tag_question:
+    if host.form in ("ai", "dare") or is_tag_question:
         return None
     if cue.i == 0 and following.form == "sure":
         return None
@@ -268,7 +266,7 @@ def _scope(cue: Token) -> list[Token]:
     """The words after the cue, up to the next clause that has polarity of its own."""
     scope = []
     for word in cue.sentence[cue.i + 1 :]:
-        if word.form in word_set("but if unless because than although though whether ; . ! ?"):
+        if word.form in POLARITY_ENDS:
             break
         if word.tag == "JJS" or (word.form == "and" and word.near(1).tag == "PRP"):
             break

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mightnot.errors import MissingExtraError, needs_extra
+from mightnot.text.lexicon import is_in_phrase
 from mightnot.text.words import Word, model_form, split_words
 
 MODEL = "en_core_web_md"
@@ -38,6 +39,9 @@ class Token:
         """The token `offset` places on, or a blank one beyond the sentence's ends."""
         index = self.i + offset
         return self.sentence[index] if 0 <= index < len(self.sentence) else Token(index, "", "", "", [], 0)
+
+    def is_in(self, phrases: Iterable[str]) -> bool:
+        return is_in_phrase([token.form for token in self.sentence], self.i, phrases)
 
     def ancestors(self) -> Iterator["Token"]:
         token = self
