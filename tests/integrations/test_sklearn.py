@@ -55,3 +55,9 @@ def test_bad_input(model):
         MightnotVectorizer(model).fit_transform([TEXTS, TEXTS])
     with pytest.raises(InputError, match="not one string"):
         MightnotVectorizer(model).fit_transform(TEXTS[0])
+
+
+def test_segment_reaches_the_model(model):
+    texts = ["It is new. It works."]
+    vectors = MightnotVectorizer(model, "content", segment="none").fit_transform(texts)
+    assert (vectors == model.encode(texts, segment="none").content).all()

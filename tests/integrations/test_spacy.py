@@ -76,3 +76,10 @@ def test_a_pickled_pipeline_works_in_a_fresh_process(nlp):
     code = "import pickle; print(pickle.load(sys.stdin.buffer)('It is not red.')._.negated)"
     command = [sys.executable, "-c", f"import sys; sys.modules['torch'] = None; {code}"]
     assert subprocess.check_output(command, input=pickle.dumps(nlp)).strip() == b"True"
+
+
+def test_segment_and_shorthand_come_from_the_config():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("mightnot", config={"segment": "lines", "read_as": {"zz": "not"}})
+    doc = nlp("It is new. It works.\nIt is zz cheap.")
+    assert [sentence._.negated for sentence in doc.sents] == [False, True]

@@ -65,7 +65,7 @@ def test_twenty_clients_at_once_get_the_answers_of_one(client, serve):
 def test_a_busy_server_is_healthy_and_skips_a_client_that_left(altered, serve):
     started, release, seen = threading.Event(), threading.Event(), []
 
-    def analyze(texts):
+    def analyze(texts, **_):
         seen.extend(texts)
         started.set()
         release.wait(60)
@@ -262,3 +262,13 @@ def test_the_example_in_the_manual(client, pytestconfig):
     manual = (pytestconfig.rootpath / "docs/server.md").read_text(encoding="utf-8")
     path, body, reply = re.search(r"curl http://[\d.:]+(\S+).*?-d '(.*?)'.*?```json(.*?)```", manual, re.S).groups()
     assert client.post(path, content=body, headers=JSON).json() == json.loads(reply)
+
+
+def test_every_route_takes_segment(client):
+    text = "It is. It isn't."
+    bodies = {"analyze": {}, "encode": {}, "rewrite": {"negated": True}}
+    bodies = {route: {"texts": [text], **body} for route, body in bodies.items()}
+    for route, body in (bodies | {"compare": {"pairs": [{"left": text, "right": "It is."}]}}).items():
+        auto, whole, wrong = (client.post(f"/v1/{route}", json=body | {"segment": s}) for s in ("auto", "none", "x"))
+        assert (auto.status_code, whole.status_code, wrong.status_code) == (200, 200, 422)
+        assert auto.json() != whole.json()

@@ -22,6 +22,7 @@ def reconstruct(
     texts: shared.Texts = None,
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    read_as: shared.ReadAs = None,
     method: Method = "greedy",
     seed: shared.Seed = 0,
     beam_size: Annotated[int, Option(min=1, metavar="N", help="Width of the beam.")] = 4,
@@ -35,7 +36,7 @@ def reconstruct(
 
     destination = _destination(format, output, bool(texts))
     with open_input(texts, input, ReadOptions(tuple(column or ()))) as table:
-        loaded = shared.load_model(model, device)
+        loaded = shared.load_model(model, device, read_as)
         _write_each(
             table,
             lambda chunk: loaded.reconstruct(chunk, method=method, seed=seed, beam_size=beam_size),
@@ -72,6 +73,7 @@ def interpolate(
     end: Annotated[str, Argument(help="The last text.")],
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    read_as: shared.ReadAs = None,
     steps: Annotated[int, Option(min=2, metavar="N", help="How many points, both ends included.")] = 5,
     method: Method = "greedy",
     seed: shared.Seed = 0,
@@ -80,7 +82,7 @@ def interpolate(
 ) -> None:
     """Decode points on the line between two texts."""
     destination = _destination(format, output, typed=True)
-    loaded = shared.load_model(model, device)
+    loaded = shared.load_model(model, device, read_as)
     _write_all(loaded.interpolate(start, end, steps=steps, method=method, seed=seed), destination)
 
 
@@ -91,6 +93,7 @@ def transfer(
     factor: Annotated[list[str] | None, Option(metavar="NAME", help="A factor to take; by default all.")] = None,
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    read_as: shared.ReadAs = None,
     method: Method = "greedy",
     seed: shared.Seed = 0,
     input: shared.Input = None,
@@ -103,7 +106,7 @@ def transfer(
 
     destination = _destination(format, output, bool(texts))
     with open_input(texts, input, ReadOptions(tuple(column or ()))) as table:
-        loaded = shared.load_model(model, device)
+        loaded = shared.load_model(model, device, read_as)
         _write_each(
             table,
             lambda chunk: loaded.transfer(chunk, source, factors=factor, method=method, seed=seed),

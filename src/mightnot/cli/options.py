@@ -32,6 +32,13 @@ Device = Annotated[
     str | None,
     Option(metavar="NAME", help="Run PyTorch on cpu, cuda or mps; by default the best. An exported model needs none."),
 ]
+ReadAs = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Your shorthand: a table of two columns, with rows such as w/o,without."),
+]
+Segment = Annotated[
+    Literal["auto", "lines", "none"], Option(help="What a statement is: a sentence (auto), a line, or the whole text.")
+]
 Format = Annotated[OutputFormat | None, Option(help="By default it follows --output's suffix.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")]
 OverwriteColumns = Annotated[
@@ -48,10 +55,11 @@ Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seed of th
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what --out holds.")]
 
 
-def load_model(source: str | None, device: str | None) -> "Model":
+def load_model(source: str | None, device: str | None, read_as: Path | None = None) -> "Model":
+    from mightnot.cli.shorthand_file import read_shorthand
     from mightnot.model import load
 
-    return load(source, device=device)
+    return load(source, device=device, read_as=read_shorthand(read_as) if read_as else None)
 
 
 def wanted_states(

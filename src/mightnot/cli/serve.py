@@ -10,6 +10,7 @@ from mightnot.cli import options as shared
 def serve(
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    read_as: shared.ReadAs = None,
     host: Annotated[str, Option(metavar="ADDRESS", help="Listen here; 0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="Listen on this port; 0 takes a free one.")] = 8000,
     allow_host: Annotated[
@@ -27,7 +28,7 @@ def serve(
     with listen(host, port) as listener:
         private = is_loopback(listener)
         hosts = [host, *(allow_host or ())] if private or allow_host else None
-        server = make_server(create_app(shared.load_model(model, device), hosts=hosts))
+        server = make_server(create_app(shared.load_model(model, device, read_as), hosts=hosts))
         if not private:
             say("warning: there is no password, so anyone who can reach this machine can use the server")
         say(f"the playground is at {url_of(listener)} and the API reference at {url_of(listener)}/docs; Ctrl+C stops")

@@ -17,6 +17,8 @@ def analyze(
     column: shared.Column = None,
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    read_as: shared.ReadAs = None,
+    segment: shared.Segment = "auto",
     format: shared.Format = None,
     output: shared.Output = None,
     overwrite_columns: shared.OverwriteColumns = False,
@@ -30,12 +32,12 @@ def analyze(
 
     reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
     with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device)
+        loaded = shared.load_model(model, device, read_as)
         displays: dict[str, streams.Display] = {"table": partial(display.analysis_table, loaded.factors)}
         destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
 
         def compute(chunk: list[str]) -> list[Fields]:
-            return [analysis.to_dict() for analysis in loaded.analyze(chunk)]
+            return [analysis.to_dict() for analysis in loaded.analyze(chunk, segment=segment)]
 
         destination.fill(table, compute)
 
@@ -52,6 +54,8 @@ def rewrite(
     column: shared.Column = None,
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    read_as: shared.ReadAs = None,
+    segment: shared.Segment = "auto",
     format: shared.Format = None,
     output: shared.Output = None,
     overwrite_columns: shared.OverwriteColumns = False,
@@ -72,11 +76,12 @@ def rewrite(
     destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
     reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
     with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device)
+        loaded = shared.load_model(model, device, read_as)
         states = shared.factor_states(loaded, wanted)
 
         def compute(chunk: list[str]) -> list[Fields]:
-            return [result.to_dict() for result in loaded.rewrite(chunk, alternatives=alternatives, **states)]
+            rewrites = loaded.rewrite_to(chunk, states, alternatives=alternatives, segment=segment)
+            return [rewrite.to_dict() for rewrite in rewrites]
 
         destination.fill(table, compute)
 
@@ -88,6 +93,8 @@ def encode(
     column: shared.Column = None,
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    read_as: shared.ReadAs = None,
+    segment: shared.Segment = "auto",
     input_format: shared.InputKind = None,
     encoding: shared.Encoding = None,
     no_header: shared.NoHeader = False,
@@ -104,8 +111,8 @@ def encode(
         raise InputError(f"encode writes NumPy arrays, not {output.name}; end --output in .npz")
     reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
     with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device)
-        batches = (arrays for _, arrays in streams.in_chunks(table, loaded.encode))
+        loaded = shared.load_model(model, device, read_as)
+        batches = (arrays for _, arrays in streams.in_chunks(table, partial(loaded.encode, segment=segment)))
         # The empty batch gives the arrays their names and widths even if no row follows.
         rows = write_npz(chain([loaded.encode([])], batches), output)
     say(f"wrote {rows:,} row(s) to {output}")
@@ -117,6 +124,8 @@ def compare(
     column: Annotated[list[str] | None, Option(metavar="NAME", help="A text column; give it twice.")] = None,
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    read_as: shared.ReadAs = None,
+    segment: shared.Segment = "auto",
     format: shared.Format = None,
     output: shared.Output = None,
     overwrite_columns: shared.OverwriteColumns = False,
@@ -132,9 +141,9 @@ def compare(
     destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
     reading = ReadOptions(tuple(column or ()), 2, input_format, encoding, not no_header, sheet)
     with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device)
+        loaded = shared.load_model(model, device, read_as)
 
         def compute(left: list[str], right: list[str]) -> list[Fields]:
-            return [comparison.to_dict() for comparison in loaded.compare(left, right)]
+            return [comparison.to_dict() for comparison in loaded.compare(left, right, segment=segment)]
 
         destination.fill(table, compute, echoes=("left", "right"))

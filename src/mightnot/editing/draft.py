@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 
 from mightnot.editing.inflection import is_common_word
+from mightnot.editing.splicing import splice
 from mightnot.text.lexicon import FUNCTION_WORDS, SENTENCE_ENDS, is_adverb
+from mightnot.text.reading import as_read
 from mightnot.text.words import Word, model_form
 
 _FORMAL_LENGTH = 20
@@ -20,7 +22,8 @@ class Draft:
     """Edits are written in lower case with straight apostrophes; `render` restyles them."""
 
     def __init__(self, text: str, words: Sequence[Word], contract: bool | None = None) -> None:
-        self.text = text
+        self._input = text
+        self.text = as_read(words)
         self.words = words
         self.forms = [model_form(word.text) for word in words]
         self.is_question = "?" in self.forms[-2:]
@@ -63,7 +66,7 @@ class Draft:
         self._move_capitals(pieces)
         if not any(character.isalnum() for piece in pieces for character in piece):
             raise CannotEdit
-        return self._join(pieces)
+        return splice(self._input, self.words, pieces, self._after)
 
     def _is_deleted(self, index: int) -> bool:
         return self._replaced.get(index) == "" and index not in self._before and index not in self._after
@@ -153,22 +156,3 @@ class Draft:
             # "iPhone" and "mRNA" keep their spelling.
             if heir is not None and pieces[heir].split()[0].islower():
                 pieces[heir] = pieces[heir][0].upper() + pieces[heir][1:]
-
-    def _join(self, pieces: list[str]) -> str:
-        out, end = "", 0
-        gap_before_deletion: str | None = None
-        for index, (word, piece) in enumerate(zip(self.words, pieces, strict=True)):
-            gap, end = self.text[end : word.start], word.end
-            if not piece:
-                gap_before_deletion = gap if gap_before_deletion is None else gap_before_deletion
-                continue
-            if gap_before_deletion is not None:
-                opened = not out or (not gap_before_deletion and not out[-1].isalnum())
-                if opened or (gap and gap_before_deletion):
-                    gap = gap_before_deletion
-            changed = gap_before_deletion is not None or piece != word.text or (index - 1) in self._after
-            if changed and not gap and out[-1:].isalnum() and piece[0].isalnum():
-                gap = " "
-            out += gap + piece
-            gap_before_deletion = None
-        return out + self.text[end:]

@@ -7,7 +7,9 @@ from mightnot.editing.inflection import is_verb
 from mightnot.editing.nouns import opens_with_article, subject_takes_s
 from mightnot.text import lexicon
 from mightnot.text.lexicon import SUBJECTS, any_of, is_adverb, word_set
-from mightnot.text.words import Word, model_form, split_words
+from mightnot.text.reading import read_words
+from mightnot.text.shorthand import Shorthand
+from mightnot.text.words import Word, model_form
 
 _AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|can|will)"
 _NEGATOR = rf"(?:\b{any_of(lexicon.POLARITY_LICENSERS)}\b|\?)"
@@ -134,9 +136,9 @@ def _opens_perfect(forms: Sequence[str]) -> bool:
     return is_past or verb in ("better", ",") or not verb[:1].isalnum()
 
 
-def reads_badly(words: Sequence[Word], edited: str) -> bool:
+def reads_badly(words: Sequence[Word], edited: str, shorthand: Shorthand | None = None) -> bool:
     """Whether the edit broke an idiom, or made a clash that the original did not have."""
-    before, after = _spelled_out(words), _spelled_out(split_words(edited))
+    before, after = _spelled_out(words), _spelled_out(read_words(edited, shorthand))
     if any(phrase not in after for phrase in _IDIOMS.findall(before) + _TAG_QUESTION.findall(before)):
         return True
     return any(clash.search(after) and not clash.search(before) for clash in _CLASHES)

@@ -12,6 +12,7 @@ from mightnot.editing.pitfalls import reads_badly, suits_its_neighbours
 from mightnot.editing.polarity import is_follower
 from mightnot.editing.tags import KEEP, adds_cue, apply_tags, tag_fits
 from mightnot.schema.assets import Assets
+from mightnot.text.shorthand import Shorthand
 from mightnot.text.words import Word, model_form
 
 MIN_TAG_PROBABILITY = 0.03
@@ -48,9 +49,9 @@ def _without_harmless_doubt(options: list[tuple[float, str]], form: str) -> list
 
 
 class TagSearch:
-    def __init__(self, assets: Assets, min_confidence: float) -> None:
+    def __init__(self, assets: Assets, min_confidence: float, shorthand: Shorthand | None = None) -> None:
         self.tags, self.refusals = assets.tags, assets.refusals
-        self.min_confidence = min_confidence
+        self.min_confidence, self.shorthand = min_confidence, shorthand
         families: dict[str, list[tuple[int, str]]] = {}
         for place, tag in enumerate(self.tags[1:], start=1):
             families.setdefault(_family(tag), []).append((place, tag))
@@ -74,7 +75,8 @@ class TagSearch:
             if confidence < self.min_confidence or len(proposals) == PROPOSALS:
                 break
             edited = apply_tags(text, words, tags) or text
-            if edited not in (text, *(earlier.text for earlier in proposals)) and not reads_badly(words, edited):
+            is_new = edited not in (text, *(earlier.text for earlier in proposals))
+            if is_new and not reads_badly(words, edited, self.shorthand):
                 proposals.append(Proposal(edited, confidence))
         return ([] if refusal else proposals), refusal
 

@@ -12,6 +12,7 @@ from mightnot.errors import InputError, needs_extra
 from mightnot.model import Model, ModelSource, Results, as_model
 from mightnot.model.results import COMPARISON_SPECIMEN, REWRITE_SPECIMEN, analysis_specimen
 from mightnot.tables.merging import Merger
+from mightnot.text.sentences import Segment
 
 with needs_extra("ray", "Ray Data"):
     import pyarrow
@@ -25,11 +26,18 @@ Columns = dict[str, pyarrow.Array]
 Options = Mapping[str, Any] | None
 
 
-def analyze(dataset: Dataset, column: str = "text", *, model: ModelSource = None, options: Options = None) -> Dataset:
+def analyze(
+    dataset: Dataset,
+    column: str = "text",
+    *,
+    model: ModelSource = None,
+    options: Options = None,
+    segment: Segment = "auto",
+) -> Dataset:
     """Add the fields of `Model.analyze`."""
 
     def compute(model: Model, texts: list[str]) -> Columns:
-        return _columns(model.analyze(texts), analysis_specimen(model.factors))
+        return _columns(model.analyze(texts, segment=segment), analysis_specimen(model.factors))
 
     return _map("analyze", compute, dataset, {"text": column}, model, options)
 
@@ -37,7 +45,7 @@ def analyze(dataset: Dataset, column: str = "text", *, model: ModelSource = None
 def rewrite(
     dataset: Dataset, column: str = "text", *, model: ModelSource = None, options: Options = None, **targets: Any
 ) -> Dataset:
-    """Add the fields of `Model.rewrite`, which takes `targets`, such as negated=True."""
+    """Add the fields of `Model.rewrite`, which takes `targets`, such as negated=True, and `segment`."""
 
     def compute(model: Model, texts: list[str]) -> Columns:
         return _columns(model.rewrite(texts, **targets), REWRITE_SPECIMEN)
@@ -45,25 +53,38 @@ def rewrite(
     return _map("rewrite", compute, dataset, {"text": column}, model, options)
 
 
-def encode(dataset: Dataset, column: str = "text", *, model: ModelSource = None, options: Options = None) -> Dataset:
+def encode(
+    dataset: Dataset,
+    column: str = "text",
+    *,
+    model: ModelSource = None,
+    options: Options = None,
+    segment: Segment = "auto",
+) -> Dataset:
     """Add a column of vectors for each latent."""
 
     def compute(model: Model, texts: list[str]) -> Columns:
         return {
             name: pyarrow.FixedSizeListArray.from_arrays(array.ravel(), array.shape[1])
-            for name, array in model.encode(texts).items()
+            for name, array in model.encode(texts, segment=segment).items()
         }
 
     return _map("encode", compute, dataset, {"text": column}, model, options)
 
 
 def compare(
-    dataset: Dataset, left: str = "left", right: str = "right", *, model: ModelSource = None, options: Options = None
+    dataset: Dataset,
+    left: str = "left",
+    right: str = "right",
+    *,
+    model: ModelSource = None,
+    options: Options = None,
+    segment: Segment = "auto",
 ) -> Dataset:
     """Add the fields of `Model.compare`."""
 
     def compute(model: Model, lefts: list[str], rights: list[str]) -> Columns:
-        return _columns(model.compare(lefts, rights), COMPARISON_SPECIMEN)
+        return _columns(model.compare(lefts, rights, segment=segment), COMPARISON_SPECIMEN)
 
     return _map("compare", compute, dataset, {"left": left, "right": right}, model, options)
 

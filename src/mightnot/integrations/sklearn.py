@@ -10,6 +10,7 @@ from mightnot.arrays import Floats
 from mightnot.errors import InputError, needs_extra
 from mightnot.model import ModelSource, as_model
 from mightnot.model.records import column_names
+from mightnot.text.sentences import Segment, require_segment
 
 with needs_extra("sklearn", "The scikit-learn transformer"):
     from sklearn.base import BaseEstimator, TransformerMixin
@@ -25,11 +26,17 @@ class MightnotVectorizer(TransformerMixin, BaseEstimator):
     `model` is a Model, or anything that `mightnot.load` takes. `fit` loads it and learns nothing from the texts.
     """
 
-    def __init__(self, model: ModelSource = None, latents: str | Sequence[str] | None = None) -> None:
+    segment: Segment = "auto"  # for pickles that are older than the parameter
+
+    def __init__(
+        self, model: ModelSource = None, latents: str | Sequence[str] | None = None, segment: Segment = "auto"
+    ) -> None:
         self.model = model
         self.latents = latents
+        self.segment = segment
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        require_segment(self.segment)
         model = as_model(self.model)
         widths = model.recipe.latent_sizes
         names = widths if self.latents is None else [self.latents] if isinstance(self.latents, str) else self.latents
@@ -40,7 +47,7 @@ class MightnotVectorizer(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        encoding = self.model_.encode(_texts(X))
+        encoding = self.model_.encode(_texts(X), segment=self.segment)
         return np.hstack([encoding[name] for name in self.widths_])
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:

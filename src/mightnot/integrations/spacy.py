@@ -16,6 +16,7 @@ with needs_extra("spacy", "The spaCy component"):
 if TYPE_CHECKING:
     from mightnot.model import Analysis, Model
     from mightnot.schema.factors import Factor
+    from mightnot.text.sentences import Segment
 
 __all__ = ["Component", "make_component"]
 
@@ -25,27 +26,46 @@ _PLAIN_EXTENSION = (None, None, None, None)
 
 @Language.factory(
     "mightnot",
-    default_config={"model": None, "device": None, "spans_key": "mightnot", "prefix": ""},
+    default_config={
+        "model": None,
+        "device": None,
+        "spans_key": "mightnot",
+        "prefix": "",
+        "segment": "auto",
+        "read_as": None,
+    },
     assigns=["doc.spans"],
 )
 def make_component(
-    nlp: Language, name: str, model: str | None, device: str | None, spans_key: str, prefix: str
+    nlp: Language,
+    name: str,
+    model: str | None,
+    device: str | None,
+    spans_key: str,
+    prefix: str,
+    segment: Any = "auto",
+    read_as: dict[str, str] | None = None,
 ) -> "Component":
     from mightnot.model import load
 
-    return Component(load(model, device=device), spans_key, prefix)
+    return Component(load(model, device=device, read_as=read_as), spans_key, prefix, segment)
 
 
 class Component:
     """Sets each factor's probability and label on the sentences and the document, and the cues as a span group."""
 
-    def __init__(self, model: "Model", spans_key: str = "mightnot", prefix: str = "") -> None:
-        self.model, self.spans_key, self.prefix = model, spans_key, prefix
+    def __init__(
+        self, model: "Model", spans_key: str = "mightnot", prefix: str = "", segment: "Segment" = "auto"
+    ) -> None:
+        from mightnot.text.sentences import require_segment
+
+        require_segment(segment)
+        self.model, self.spans_key, self.prefix, self.segment = model, spans_key, prefix, segment
         self._register_attributes()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """spaCy keeps extensions for each process, so a pickle does not bring them along."""
-        vars(self).update(state)
+        vars(self).update({"segment": "auto"} | state)
         self._register_attributes()
 
     def _register_attributes(self) -> None:
@@ -58,8 +78,9 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            sentences = [_sentences(doc) for doc in batch]
-            analyses = iter(self.model.analyze([sentence.text for found in sentences for sentence in found]))
+            sentences = [_sentences(doc, self.segment) for doc in batch]
+            texts = [sentence.text for found in sentences for sentence in found]
+            analyses = iter(self.model.analyze(texts, segment=self.segment))
             for doc, found in zip(batch, sentences, strict=True):
                 self._annotate(doc, [(sentence, next(analyses)) for sentence in found])
                 yield doc
@@ -90,12 +111,12 @@ def _register(name: str) -> None:
             raise InputError(f'{kind.__name__}._.{name} is taken; add the pipe with config={{"prefix": "mightnot_"}}')
 
 
-def _sentences(doc: Doc) -> list[Span]:
+def _sentences(doc: Doc, segment: "Segment") -> list[Span]:
     """The pipeline's own sentences, or ours where no earlier component has marked any."""
     if not doc.has_annotation("SENT_START"):
         from mightnot.text.sentences import split_sentences
 
-        starts = {start for start, _ in split_sentences(doc.text)[1:]}
+        starts = {start for start, _ in split_sentences(doc.text, segment)[1:]}
         for token in doc:
             token.is_sent_start = token.i == 0 or token.idx in starts
     return list(doc.sents)

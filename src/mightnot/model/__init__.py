@@ -1,5 +1,6 @@
 """The Model class and its result records."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from mightnot.model.model import Model
@@ -12,12 +13,15 @@ __all__ = ["Analysis", "Comparison", "Encoding", "Model", "Posterior", "Results"
 ModelSource = Model | str | Path | None
 
 
-def load(source: str | Path | None = None, *, device: str | None = None) -> Model:
+def load(
+    source: str | Path | None = None, *, device: str | None = None, read_as: Mapping[str, str] | None = None
+) -> Model:
     """Open the shipped model, a model folder, or "hf://OWNER/NAME" on the Hugging Face Hub.
 
     An exported model runs on ONNX Runtime unless a PyTorch `device` is named. Any other runs on PyTorch.
+    `read_as` spells out your own shorthand, as in {"w/o": "without"}.
     """
-    return Model(open_folder(source), device)
+    return Model(open_folder(source), device, read_as)
 
 
 def as_model(source: ModelSource) -> Model:

@@ -9,24 +9,24 @@ from mightnot.model.reader import Reader, Statement
 from mightnot.model.records import Analysis, Comparison, SentenceAnalysis
 from mightnot.schema.factors import CONTENT, NEGATION, UNCERTAINTY
 from mightnot.schema.rows import Label
-from mightnot.text.sentences import split_sentences
+from mightnot.text.sentences import Segment
 
 DIGITS = 4
 # A hedged claim neither repeats nor denies the plain one, so it scores between the two.
 CERTAINTY_DISCOUNT = 0.25
 
 
-def _read_sentences(reader: Reader, texts: Sequence[str]) -> list[dict[int, Statement]]:
+def _read_sentences(reader: Reader, texts: Sequence[str], segment: Segment) -> list[dict[int, Statement]]:
     """Each text's sentences, by their offset."""
-    spans = [split_sentences(text) for text in texts]
+    spans = [reader.sentence_spans(text, segment) for text in texts]
     read = iter(reader.read([text[a:b] for text, found in zip(texts, spans, strict=True) for a, b in found]))
     return [{start: next(read) for start, _ in found} for found in spans]
 
 
-def read_texts(reader: Reader, texts: Sequence[str]) -> list[Statement | None]:
+def read_texts(reader: Reader, texts: Sequence[str], segment: Segment) -> list[Statement | None]:
     return [
         reader.merge(text, list(sentences.values())) if sentences else None
-        for text, sentences in zip(texts, _read_sentences(reader, texts), strict=True)
+        for text, sentences in zip(texts, _read_sentences(reader, texts, segment), strict=True)
     ]
 
 
@@ -41,7 +41,7 @@ def _verdict(reader: Reader, statement: Statement | None) -> tuple[dict[str, Any
     return probabilities, labels
 
 
-def analyze_texts(reader: Reader, texts: Sequence[str]) -> list[Analysis]:
+def analyze_texts(reader: Reader, texts: Sequence[str], segment: Segment) -> list[Analysis]:
     return [
         Analysis(
             text,
@@ -52,13 +52,13 @@ def analyze_texts(reader: Reader, texts: Sequence[str]) -> list[Analysis]:
                 for start, sentence in sentences.items()
             ],
         )
-        for text, sentences in zip(texts, _read_sentences(reader, texts), strict=True)
+        for text, sentences in zip(texts, _read_sentences(reader, texts, segment), strict=True)
     ]
 
 
-def compare_texts(reader: Reader, pairs: Sequence[tuple[str, str]]) -> list[Comparison]:
+def compare_texts(reader: Reader, pairs: Sequence[tuple[str, str]], segment: Segment) -> list[Comparison]:
     distinct = list(dict.fromkeys(text for pair in pairs for text in pair))
-    read = dict(zip(distinct, read_texts(reader, distinct), strict=True))
+    read = dict(zip(distinct, read_texts(reader, distinct, segment), strict=True))
     return [_compare(reader, left, right, read[left], read[right]) for left, right in pairs]
 
 

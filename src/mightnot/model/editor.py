@@ -36,7 +36,7 @@ class _Attempt:
 class Editor:
     def __init__(self, reader: Reader, assets: Assets, min_confidence: float) -> None:
         self.reader, self.assets = reader, assets
-        self.search = TagSearch(assets, min_confidence)
+        self.search = TagSearch(assets, min_confidence, reader.shorthand)
         self.names = [factor.name for factor in reader.factors]
 
     def rewrite(self, statements: Sequence[Statement], targets: Targets, wanted: int) -> list[Outcome]:

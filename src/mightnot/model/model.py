@@ -23,6 +23,8 @@ from mightnot.runtime.base import Method, Runtime
 from mightnot.schema.assets import Assets
 from mightnot.schema.rows import Label
 from mightnot.storage.folder import DECODER_GRAPH, ENCODER_GRAPH, MANIFEST, ModelFolder, folder_of_files
+from mightnot.text.sentences import Segment, require_segment
+from mightnot.text.shorthand import Shorthand
 from mightnot.text.tokens import paper_tokens
 
 Result = TypeVar("Result")
@@ -66,27 +68,33 @@ def _start_runtime(folder: ModelFolder, assets: Assets, device: str | None) -> R
 
 # Stored pickles name this function, so it keeps its name and place. A pool sends the same model with every task.
 @lru_cache(maxsize=1)
-def _unpickle(files: tuple[tuple[str, bytes], ...], device: str | None) -> "Model":
-    return Model(folder_of_files(Path("<pickle>"), dict(files)), device)
+def _unpickle(
+    files: tuple[tuple[str, bytes], ...], device: str | None, read_as: tuple[tuple[str, str], ...] = ()
+) -> "Model":
+    return Model(folder_of_files(Path("<pickle>"), dict(files)), device, dict(read_as))
 
 
 class Model:
     """A trained model. Get one from `mightnot.load` or `mightnot.train`. Threads may share it, and it pickles."""
 
-    def __init__(self, folder: ModelFolder, device: str | None = None) -> None:
+    def __init__(
+        self, folder: ModelFolder, device: str | None = None, read_as: Mapping[str, str] | None = None
+    ) -> None:
+        shorthand = None if read_as is None or read_as == {} else Shorthand(read_as)
         manifest, assets = folder.manifest, folder.assets()
         self.recipe, self.training = manifest.recipe, manifest.training
         self.factors = self.recipe.factors
         self.generative = self.recipe.decoder.kind == "lstm"
         self.supervised = self.recipe.objectives.inf.weight > 0
         self._assets = assets
-        self._reader = Reader(manifest, _start_runtime(folder, assets, device))
+        self._reader = Reader(manifest, _start_runtime(folder, assets, device), shorthand)
         self.class_means = self._reader.class_means
         self._files, self.device = tuple(folder.held.items()), device
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the folder's files, so it opens on another machine and in a later release."""
-        return _unpickle, (self._files, self.device)
+        shorthand = self._reader.shorthand
+        return _unpickle, (self._files, self.device, tuple(shorthand.readings.items()) if shorthand else ())
 
     def __deepcopy__(self, memo: object) -> "Model":
         """A model never changes, and scikit-learn copies its parameters for every fold."""
@@ -96,13 +104,14 @@ class Model:
         return f"Model({self.recipe.name}: {self.recipe.encoder.kind} encoder, {self.recipe.decoder.kind} decoder)"
 
     @overload
-    def analyze(self, texts: str) -> Analysis: ...  # type: ignore[overload-overlap]
+    def analyze(self, texts: str, *, segment: Segment = ...) -> Analysis: ...  # type: ignore[overload-overlap]
     @overload
-    def analyze(self, texts: Iterable[str]) -> Results[Analysis]: ...
-    def analyze(self, texts: Texts) -> Analysis | Results[Analysis]:
+    def analyze(self, texts: Iterable[str], *, segment: Segment = ...) -> Results[Analysis]: ...
+    def analyze(self, texts: Texts, *, segment: Segment = "auto") -> Analysis | Results[Analysis]:
         """Each factor's probability and label, for the text and for each of its sentences, and the cue words."""
         self._require_supervised("analyze")
-        analyses = _in_chunks(lambda chunk: analyze_texts(self._reader, chunk), listed(texts))
+        require_segment(segment)
+        analyses = _in_chunks(lambda chunk: analyze_texts(self._reader, chunk, segment), listed(texts))
         return _like(texts, analyses, analysis_specimen(self.factors))
 
     @overload
@@ -122,23 +131,37 @@ class Model:
         alternatives: int = 0,
         **states: Any,
     ) -> Rewrite | Results[Rewrite]:
-        """Bring each text to the target states; None keeps a factor. Other factors go by their name or field."""
+        """Bring each text to the target states; None keeps a factor. Other factors go by their name or field.
+
+        `segment` is as for `analyze`, unless the model has a factor of that name.
+        """
+        has_factor = any("segment" in (factor.name, factor.field) for factor in self.factors)
+        segment = "auto" if has_factor else states.pop("segment", "auto")
+        states = {"negated": negated, "uncertain": uncertain, **states}
+        return self.rewrite_to(texts, states, alternatives=alternatives, segment=segment)
+
+    def rewrite_to(
+        self, texts: Texts, states: Mapping[str, Label], *, alternatives: int = 0, segment: Segment = "auto"
+    ) -> Any:
+        """`rewrite` for the commands and the server: the states stand apart, so no factor's name hides an option."""
         self._require_supervised("rewrite")
+        require_segment(segment)
         _require_at_least("alternatives", alternatives, 0)
-        targets = self._targets({"negated": negated, "uncertain": uncertain, **states})
+        targets = self._targets(states)
         if not targets:
             raise InputError(f"rewrite needs a target state; give one for {' or '.join(f.field for f in self.factors)}")
         rewriter = self._rewriter()
         rewrites = _in_chunks(
-            lambda chunk: rewrite_texts(self._reader, rewriter, chunk, targets, alternatives), listed(texts)
+            lambda chunk: rewrite_texts(self._reader, rewriter, chunk, targets, alternatives, segment), listed(texts)
         )
         return _like(texts, rewrites, REWRITE_SPECIMEN)
 
-    def encode(self, texts: Texts) -> Encoding:
+    def encode(self, texts: Texts, *, segment: Segment = "auto") -> Encoding:
         """The posterior means. An empty text gives zeros."""
+        require_segment(segment)
         empty = np.zeros(self._reader.width, np.float32)
         means = _in_chunks(
-            lambda chunk: [one.mean if one else empty for one in read_texts(self._reader, chunk)],
+            lambda chunk: [one.mean if one else empty for one in read_texts(self._reader, chunk, segment)],
             listed(texts),
         )
         arrays = self._reader.split(means)
@@ -147,13 +170,14 @@ class Model:
         return Encoding(arrays, index_of(texts))
 
     @overload
-    def compare(self, left: str, right: str) -> Comparison: ...  # type: ignore[overload-overlap]
+    def compare(self, left: str, right: str, *, segment: Segment = ...) -> Comparison: ...  # type: ignore[overload-overlap]
     @overload
-    def compare(self, left: Texts, right: Texts) -> Results[Comparison]: ...
-    def compare(self, left: Texts, right: Texts) -> Comparison | Results[Comparison]:
+    def compare(self, left: Texts, right: Texts, *, segment: Segment = ...) -> Results[Comparison]: ...
+    def compare(self, left: Texts, right: Texts, *, segment: Segment = "auto") -> Comparison | Results[Comparison]:
         """How alike two texts' contents are, and whether their polarity and certainty agree."""
         self._require_supervised("compare")
-        results = _in_chunks(lambda chunk: compare_texts(self._reader, chunk), paired(left, right))
+        require_segment(segment)
+        results = _in_chunks(lambda chunk: compare_texts(self._reader, chunk, segment), paired(left, right))
         return _like(right if isinstance(left, str) else left, results, COMPARISON_SPECIMEN)
 
     def posterior(self, texts: Iterable[str]) -> Posterior:

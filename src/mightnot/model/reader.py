@@ -11,14 +11,20 @@ from mightnot.runtime.base import Runtime
 from mightnot.schema.rows import Cue
 from mightnot.storage.folder import Manifest
 from mightnot.text.pieces import MAX_WORDS
-from mightnot.text.words import Word, split_words
+from mightnot.text.reading import as_read, read_words
+from mightnot.text.sentences import Segment, split_sentences
+from mightnot.text.shorthand import Shorthand
+from mightnot.text.words import Word
 
 STATEMENTS_PER_PASS = 1024
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """A text as the encoder read it. `mean` and `std` join all latents; `classes` holds each factor's likeliest."""
+    """A text as the encoder read it. `mean` and `std` join all latents; `classes` holds each factor's likeliest.
+
+    `text` is the input's. A word's offsets point into it, and its own text is what the encoder read.
+    """
 
     text: str
     words: list[Word]
@@ -31,8 +37,8 @@ class Statement:
 
 
 class Reader:
-    def __init__(self, manifest: Manifest, runtime: Runtime) -> None:
-        self.runtime = runtime
+    def __init__(self, manifest: Manifest, runtime: Runtime, shorthand: Shorthand | None = None) -> None:
+        self.runtime, self.shorthand = runtime, shorthand
         self.factors = manifest.recipe.factors
         sizes = manifest.recipe.latent_sizes
         self.width = sum(sizes.values())
@@ -55,9 +61,12 @@ class Reader:
             probabilities[name] = softmax(np.pad(scores, ((0, 0), (1, 0))) if len(bias) == 1 else scores)
         return probabilities
 
+    def sentence_spans(self, text: str, segment: Segment) -> list[tuple[int, int]]:
+        return split_sentences(text, segment, self.shorthand.abbreviations if self.shorthand else frozenset())
+
     def read(self, texts: Sequence[str], keep_states: bool = False) -> list[Statement]:
         """Each text as one statement. A long one is read in windows, and then has no word states."""
-        words = [split_words(text) for text in texts]
+        words = [read_words(text, self.shorthand) for text in texts]
         windows = [_windows(text, found) for text, found in zip(texts, words, strict=True)]
         flat = [window for parts in windows for window in parts]
         starts = range(0, len(flat), STATEMENTS_PER_PASS)
@@ -68,7 +77,7 @@ class Reader:
         ]
 
     def _read(self, windows: list[tuple[str, list[Word]]], keep_states: bool) -> list[Statement]:
-        reading = self.runtime.read(*zip(*windows, strict=True))
+        reading = self.runtime.read([as_read(words) for _, words in windows], [words for _, words in windows])
         probabilities = self.classify(self.split(reading.mean))
         classes = {name: table.argmax(1).tolist() for name, table in probabilities.items()}
         return [

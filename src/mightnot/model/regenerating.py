@@ -6,6 +6,7 @@ import numpy as np
 
 from mightnot.model.reader import Reader, Statement
 from mightnot.model.rewriting import Outcome, Targets, reaches
+from mightnot.text.reading import as_read
 from mightnot.text.tokens import paper_tokens
 
 BEAM_SIZE = 8
@@ -30,7 +31,7 @@ class Regenerator:
         ]
 
     def _choose(self, statement: Statement, candidates: list[Statement], targets: Targets, wanted: int) -> Outcome:
-        tokens = paper_tokens(statement.text)
+        tokens = paper_tokens(as_read(statement.words))
         if not any(token[0] not in ".!?" for token in tokens):
             return Outcome(reason="the text has no words")
         if len(tokens) > self.max_length:

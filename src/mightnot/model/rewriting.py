@@ -6,7 +6,7 @@ from typing import Protocol
 
 from mightnot.model.reader import Reader, Statement
 from mightnot.model.records import Rewrite
-from mightnot.text.sentences import split_sentences
+from mightnot.text.sentences import Segment
 
 Targets = Mapping[str, int]
 
@@ -29,9 +29,14 @@ def reaches(statement: Statement, targets: Targets) -> bool:
 
 
 def rewrite_texts(
-    reader: Reader, rewriter: SentenceRewriter, texts: Sequence[str], targets: Targets, alternatives: int
+    reader: Reader,
+    rewriter: SentenceRewriter,
+    texts: Sequence[str],
+    targets: Targets,
+    alternatives: int,
+    segment: Segment,
 ) -> list[Rewrite]:
-    spans = [split_sentences(text) for text in texts]
+    spans = [reader.sentence_spans(text, segment) for text in texts]
     sentences = [text[start:end] for text, found in zip(texts, spans, strict=True) for start, end in found]
     statements = reader.read(sentences, keep_states=True)
     pending = [statement for statement in statements if not reaches(statement, targets)]

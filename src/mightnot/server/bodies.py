@@ -11,6 +11,7 @@ from pydantic_core import PydanticCustomError
 from mightnot.schema.factors import Factor
 from mightnot.server import limits
 from mightnot.server.problems import TOO_MANY_CHARACTERS
+from mightnot.text.sentences import Segment
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SIZE = f"At most {limits.ITEMS:,}, with {limits.CHARACTERS:,} characters in all."
@@ -40,7 +41,11 @@ class Batch(_Body):
         return self
 
 
-class Texts(Batch):
+class _Segmented(_Body):
+    segment: Segment = Field("auto", description="What a statement is: a sentence (auto), a line, or the whole text.")
+
+
+class _Texts(Batch):
     texts: list[Text] = Field(
         max_length=limits.ITEMS, description=_SIZE, examples=[["The battery might not last all day."]]
     )
@@ -49,12 +54,16 @@ class Texts(Batch):
         return sum(map(len, self.texts))
 
 
+class Texts(_Segmented, _Texts):
+    pass
+
+
 class Pair(_Body):
     left: Text
     right: Text
 
 
-class Pairs(Batch):
+class Pairs(_Segmented, Batch):
     pairs: list[Pair] = Field(
         max_length=limits.ITEMS,
         description=_SIZE,
@@ -69,7 +78,7 @@ def label_type(factor: Factor) -> Any:
     return StrictBool if all(isinstance(one, bool) for one in factor.classes) else Literal[factor.classes]
 
 
-def rewrite_body(factors: Sequence[Factor]) -> type[Texts]:
+def rewrite_body(factors: Sequence[Factor]) -> type[Batch]:
     """The texts, and a target for each of this model's factors; the field `to_NAME` holds the factor NAME's."""
     fields: dict[str, Any] = {
         f"to_{factor.name}": (
@@ -84,4 +93,5 @@ def rewrite_body(factors: Sequence[Factor]) -> type[Texts]:
         for factor in factors
     }
     alternatives = Field(0, ge=0, le=limits.ALTERNATIVES, strict=True, description="How many other wordings to seek.")
-    return create_model("TextsAndTargets", __base__=Texts, **fields, alternatives=(int, alternatives))
+    base = _Texts if any(factor.field == "segment" for factor in factors) else Texts
+    return create_model("TextsAndTargets", __base__=base, **fields, alternatives=(int, alternatives))

@@ -45,23 +45,27 @@ def api_routes(model: Model, version: str) -> APIRouter:
     @batch_route("analyze", replies.analysis(model.factors))
     async def analyze(body: bodies.Texts, request: Request) -> Response:
         """Each factor's probability and label, for the text and its sentences, and the cues. Null for an empty text."""
-        return await answer(request, body, lambda: [one.to_dict() for one in model.analyze(body.texts)])
+        return await answer(
+            request, body, lambda: [one.to_dict() for one in model.analyze(body.texts, segment=body.segment)]
+        )
 
     rewrite_body: Any = bodies.rewrite_body(model.factors)
 
     @batch_route("rewrite", replies.Rewrite)
     async def rewrite(body: rewrite_body, request: Request) -> Response:
         """Bring each text to the target states; give at least one. A refusal is a result, not a failure."""
-        options = {factor.name: getattr(body, f"to_{factor.name}") for factor in model.factors}
-        options["alternatives"] = body.alternatives
-        return await answer(request, body, lambda: [one.to_dict() for one in model.rewrite(body.texts, **options)])
+        states = {factor.name: getattr(body, f"to_{factor.name}") for factor in model.factors}
+        options: dict[str, Any] = {"alternatives": body.alternatives, "segment": getattr(body, "segment", "auto")}
+        return await answer(
+            request, body, lambda: [one.to_dict() for one in model.rewrite_to(body.texts, states, **options)]
+        )
 
     @batch_route("encode", replies.encoding(model.recipe.latent_sizes))
     async def encode(body: bodies.Texts, request: Request) -> Response:
         """Each text's latent vectors: one for each factor, and its content. Zeros for an empty text."""
 
         def by_text() -> Results:
-            latents = model.encode(body.texts).to_dict()
+            latents = model.encode(body.texts, segment=body.segment).to_dict()
             return [dict(zip(latents, row, strict=True)) for row in zip(*latents.values(), strict=True)]
 
         return await answer(request, body, by_text)
@@ -70,7 +74,9 @@ def api_routes(model: Model, version: str) -> APIRouter:
     async def compare(body: bodies.Pairs, request: Request) -> Response:
         """How alike each pair's contents are, and whether their polarity and certainty agree."""
         left, right = [pair.left for pair in body.pairs], [pair.right for pair in body.pairs]
-        return await answer(request, body, lambda: [one.to_dict() for one in model.compare(left, right)])
+        return await answer(
+            request, body, lambda: [one.to_dict() for one in model.compare(left, right, segment=body.segment)]
+        )
 
     @router.get("/health")
     async def health() -> replies.Health:

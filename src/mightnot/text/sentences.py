@@ -20,11 +20,9 @@ _LETTER = re.compile(r"[^\W\d_]")
 _LINE_BREAK = re.compile(f"[{LINE_BREAKS}]")
 
 
-def checked_segment(segment: object) -> Segment:
-    for known in get_args(Segment):
-        if isinstance(segment, str) and segment == known:
-            return known
-    raise InputError(f"segment is {segment!r}; use auto, lines or none")
+def require_segment(segment: object) -> None:
+    if not isinstance(segment, str) or segment not in get_args(Segment):
+        raise InputError(f"segment is {segment!r}; use auto, lines or none")
 
 
 def split_sentences(text: str, segment: Segment = "auto", abbreviations: frozenset[str] = frozenset()) -> list[Span]:

@@ -73,5 +73,6 @@ HEADER_WORDS = word_set(
     systems technique tobacco verdict vital vitals"""
 )
 ANSWERS = word_set(
-    "absent denied denies false n n/a neg negative never nil nkda no none normal pos positive present true unknown y yes"
+    """absent denied denies false n n/a neg negative never nil nkda no none normal pos positive present true unknown
+    y yes"""
 )
