@@ -3,6 +3,7 @@ import torch
 
 from mightnot.runtime.device import pick_device
 from mightnot.training.recipe_files import load_recipe
+from tests.conftest import toy_rows
 
 TEXT = "the lamp is cheap ."
 
@@ -31,7 +32,7 @@ def mac(monkeypatch):
 )
 def test_the_device_reaches_the_model(cli, command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "texts.txt").write_text("".join(f"Lamp {number} is cheap.\n" for number in range(30)))
+    (tmp_path / "texts.txt").write_text("".join(f"{row.text}\n" for row in toy_rows()))
     assert "the device abacus is not available" in cli(*command, "--device", "abacus", status=2).err
 
 
