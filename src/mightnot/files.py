@@ -1,14 +1,16 @@
 """Atomic writes and versioned JSON."""
 
+import errno
 import hashlib
 import json
 import os
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from mightnot.errors import FormatError
+from mightnot.errors import FormatError, InputError
 
 PARTIAL_SUFFIX = ".partial"
 
@@ -25,6 +27,34 @@ def atomic_path(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def output_path(path: Path) -> Iterator[Path]:
+    """Where to write so that a file that the user named ends up whole or untouched."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        mode = None
+    if mode is not None and stat.S_ISDIR(mode):
+        raise InputError(f"{path} is a folder; name a file to write")
+    # Renaming would replace it all the same, since that takes only the folder's permission.
+    if mode is not None and not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "The file is read-only", str(path))
+    target = path.resolve()
+    try:
+        if mode is not None and not stat.S_ISREG(mode):
+            yield path  # Renaming over a pipe or /dev/null would destroy it.
+            return
+        with atomic_path(target) as scratch:
+            scratch.touch()
+            if mode is not None:
+                scratch.chmod(mode | 0o600)
+            yield scratch
+    except OSError as error:
+        if error.errno and (error.filename is None or target.name in str(error.filename)):
+            error.filename = str(path)
+        raise
 
 
 def write_bytes(path: Path, content: bytes) -> None:

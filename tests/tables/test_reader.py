@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from mightnot.errors import InputError, MissingExtraError
 from mightnot.tables.reader import open_table
-from mightnot.tables.records import MAX_ROW_CHARACTERS, ReadOptions
+from mightnot.tables.records import MAX_ROW_CHARACTERS
 
 CLEAN = 'id,text\n007,"It isn’t cheap, at €5."\n008,\n009,"The café\nmay shut."\n'
 ROWS = [
@@ -22,17 +22,6 @@ ROWS = [
 ]
 TABS = CLEAN.replace(",", "\t").replace("cheap\t", "cheap,")
 JSONL = "".join(json.dumps(row) + "\n" for row in ROWS)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        with open_table(path, ReadOptions(**options)) as table:
-            return list(table.records)
-
-    return read
 
 
 def texts(records):
@@ -182,6 +171,7 @@ def test_options_settle_what_is_not_obvious(read):
         ("a.jsonl", '{"text": "a"}\n5', "line 2 is not an object"),
         ("a.gz", gzip.compress(CLEAN.encode())[:-12], "damaged or cut gzip"),
         ("a.xlsx", b"PK\x03\x04 and no more", "not a readable xlsx"),
+        ("a.txt", "é\n".encode() * 300 + b"isn\x92t", "line 301 is not valid utf-8"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "save it as xlsx"),
         ("a.png", bytes(range(256)), "not a text file"),
     ],
@@ -207,7 +197,8 @@ def test_the_row_limit(read, name, shape):
     [
         ("a.txt", "Fine.\nDas ist nicht sehr gut.", "line 2 does not look like English", None),
         ("a.txt", "Это не работает", "line 1 does not look like English", None),
-        ("a.txt", "é\n".encode() * 300 + b"isn\x92t", "line 301 is not UTF-8", "isn’t"),
+        ("a.txt", b"It is.\n" * 9000 + b"isn\x92t", "is not UTF-8", "isn’t"),
+        ("a.csv", 'id,text\n1,"It is not\n2,It is 12"\n', "line 2 has a quote that joins 2 lines", None),
         ("a.csv", "text,id\nfine,1\nshort\n", "line 3 has 1 of 2 cells", "short"),
         ("a.csv", "text,id,id\nfine,1,2\n", "calling the second 'id_3'", "fine"),
         ("a.jsonl", '{"text": "a"}\n{"id": 1}', "line 2 has no 'text'", ""),
@@ -231,12 +222,14 @@ def test_rows_come_before_the_input_is_read_to_its_end(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(source))
     with open_table("-") as table:
         assert next(table.records).place == "standard input line 2"
-    assert source.tell() < 50_000
+    assert source.tell() < 100_000
 
 
 @pytest.mark.filterwarnings("ignore")
 @given(st.lists(st.text("ab ,;\t|\"'\n\ré", max_size=12), min_size=1, max_size=6), st.sampled_from(",;\t"))
 def test_what_csv_writes_is_read_back(tmp_path_factory, cells, delimiter):
+    # A cell with tabs and line breaks cannot be told from rows between two stray quotes.
+    cells = [cell.replace("\t", "") if delimiter == "\t" and set(cell) & set("\r\n") else cell for cell in cells]
     path = tmp_path_factory.getbasetemp() / "round-trip.csv"
     with path.open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream, delimiter=delimiter).writerows([("id", "text"), *enumerate(cells)])

@@ -9,13 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mightnot.cli.streams import text_output
 from mightnot.errors import InputError
 from mightnot.schema.factors import NEGATION, UNCERTAINTY, Factor
 from mightnot.tables.arrays import write_npz
 from mightnot.tables.escaping import printable, to_json
 from mightnot.tables.labels import parse_label
 from mightnot.tables.merging import Merger
-from mightnot.tables.writers import text_output, write_csv, write_xlsx
+from mightnot.tables.writers import write_csv, write_xlsx
 
 
 def as_csv(rows, uniform=True):

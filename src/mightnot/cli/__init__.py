@@ -1,7 +1,6 @@
 """The command line. Commands import what they need when they run, so that --help answers at once."""
 
 import errno
-import io
 import os
 import signal
 import sys
@@ -9,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
+from mightnot.cli.standard_streams import prepare_standard_streams
 from mightnot.errors import MightnotError
 
 __all__ = ["main"]
@@ -17,10 +17,7 @@ BAD_INPUT, INTERRUPTED, TERMINATED = 2, 130, 143
 
 
 def main() -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Piped results are UTF-8 with their own line endings, whatever the locale.
-        encoding = None if sys.stdout.isatty() else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", newline="")
+    prepare_standard_streams()
     # An exception, unlike the default action, lets half-written files be removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     status = run(sys.argv[1:])
@@ -73,5 +70,7 @@ def _explain(error: OSError) -> str:
         cure = "change its permissions, close any program that holds it, or choose another path"
     elif error.errno in (errno.EEXIST, errno.ENOTDIR):
         cure = "a file stands where a folder is needed, so choose another path"
+    elif error.errno == errno.EBADF:
+        cure = "standard input or output is closed, so name files with --input and --output"
     place = f"{error.filename}: " if error.filename else ""
     return f"{place}{error.strerror or error}; {cure}"

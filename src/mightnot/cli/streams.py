@@ -1,8 +1,9 @@
 """From the input, through the model a chunk at a time, to the output."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO, TypeVar
@@ -11,6 +12,7 @@ from typer import Exit
 
 from mightnot.cli.messages import RowCounter
 from mightnot.errors import InputError
+from mightnot.files import output_path
 from mightnot.tables import writers
 from mightnot.tables.merging import Merger
 from mightnot.tables.reader import STDIN, open_table, table_of_texts
@@ -35,7 +37,7 @@ Display = Callable[[Results, TextIO], None]
 def open_input(texts: list[str] | None, file: str | None, options: ReadOptions) -> AbstractContextManager[Table]:
     if texts and file is not None:
         raise InputError("got both TEXT and --input; give only one")
-    if file is None and not texts and (sys.stdin is None or sys.stdin.isatty()):
+    if file is None and not texts and sys.stdin.isatty():
         raise InputError("there is nothing to read; give TEXT in quotes, or --input FILE")
     if not texts or texts == [STDIN]:
         return open_table(STDIN if file is None else file, options)
@@ -74,6 +76,26 @@ def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
 def _results_of(table: Table, compute: Callable[..., Sequence[Fields]]) -> Results:
     for chunk, results in in_chunks(table, compute):
         yield from zip(chunk, results, strict=True)
+
+
+@contextmanager
+def text_output(path: Path | None) -> Iterator[TextIO]:
+    """A file that is written atomically, or standard output."""
+    if path is None:
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    with (
+        output_path(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
+    ):
+        yield stream
+
+
+def _with_paragraph_breaks(results: Results, stream: TextIO) -> Results:
+    for record, result in results:
+        stream.write("\n" * record.after_blank_line)
+        yield record, result
 
 
 @dataclass(frozen=True)
@@ -117,22 +139,45 @@ class Destination:
             (blank,) = compute(*([""] for _ in echoes))
             return list(merger.merge(dict.fromkeys(table.columns), blank))
 
-        self._write(_results_of(table, compute), merger, table.uniform, header)
+        results, in_place = _results_of(table, compute), self._replaces(table)
+        self._write(
+            self._losing_nothing(table, results) if in_place else results, merger, table.uniform, header, in_place
+        )
+
+    def _replaces(self, table: Table) -> bool:
+        return bool(table.file and self.path and self.path.is_file() and os.path.samestat(table.file, self.path.stat()))
+
+    def _losing_nothing(self, table: Table, results: Results) -> Results:
+        """Refuse to replace the input by a file that lacks a part of it."""
+
+        def loss(part: str) -> InputError:
+            return InputError(f"writing over {self.path} would lose {part}; give --output another file")
+
+        if table.unread:
+            raise loss(table.unread)
+        for record, result in results:
+            if self.format in self.displays and len(record.fields) > len(record.texts):
+                raise loss("its other columns")
+            if self.format not in self.displays and record.after_blank_line:
+                raise loss("its paragraph breaks")
+            yield record, result
 
     def write(self, results: Iterable[Fields]) -> None:
         """Write results that come from no input."""
         no_input = Record("", {}, ())
         self._write(((no_input, result) for result in results), Merger((), (), False), True, list)
 
-    def _write(self, results: Results, merger: Merger, uniform: bool, header: writers.Header) -> None:
+    def _write(
+        self, results: Results, merger: Merger, uniform: bool, header: writers.Header, in_place: bool = False
+    ) -> None:
         rows = (merger.merge(record.fields, result) for record, result in results)
         if self.format == "xlsx" and self.path is not None:
             writers.write_xlsx(rows, self.path, uniform, header)
             return
         try:
-            with writers.text_output(self.path) as stream:
+            with text_output(self.path) as stream:
                 if self.format in self.displays:
-                    self.displays[self.format](results, stream)
+                    self.displays[self.format](_with_paragraph_breaks(results, stream) if in_place else results, stream)
                 elif self.format == "jsonl":
                     writers.write_jsonl(rows, stream)
                 elif self.format == "json":

@@ -11,7 +11,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mightnot.tables.writers import output_path
+from mightnot.files import output_path
 
 
 def write_npz(batches: Iterable[Mapping[str, NDArray[Any]]], path: Path) -> int:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from mightnot.errors import InputError
 from mightnot.tables.records import Fields, ReadOptions
 
-# The first of these is taken even beside the others.
-_TEXT_NAMES = ("text", "sentence", "statement", "review", "reviewtext", "comment", "body", "content")
-_TEXT_NAMES_TOO = ("texts", "sentences", "message", "utterance", "tweet", "note", "notes", "feedback")
+_TEXT_NAMES = frozenset(
+    {"text", "texts", "sentence", "sentences", "statement", "review", "reviewtext", "comment", "body", "content"}
+    | {"message", "utterance", "tweet", "note", "notes", "feedback"}
+)
 _PAIR_NAMES = (
     ("left", "right"),
     ("text1", "text2"),
@@ -17,7 +18,8 @@ _PAIR_NAMES = (
     ("premise", "hypothesis"),
     ("text", "rewrite"),
 )
-_KNOWN = frozenset(_TEXT_NAMES + _TEXT_NAMES_TOO).union(*_PAIR_NAMES)
+_KNOWN = _TEXT_NAMES.union(*_PAIR_NAMES)
+_KNOWN_ALONE = _KNOWN - {"left", "right"}  # These are more often values.
 _WORD = re.compile(r"(?<!\S)\S{0,3}?[^\W\d_]")
 _LISTED_COLUMNS = 20
 
@@ -27,12 +29,16 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_\-\u200b\ufeff]+", "", name).casefold()
 
 
+def listed(names: Sequence[object]) -> str:
+    return ", ".join(repr(str(name)[:40]) for name in names[:_LISTED_COLUMNS]) + ", …" * (len(names) > _LISTED_COLUMNS)
+
+
 def count_words(text: str) -> int:
     return len(_WORD.findall(text[:200]))
 
 
 def is_text_name(cell: object, options: ReadOptions) -> bool:
-    wanted = {fold(column) for column in options.columns} or _KNOWN
+    wanted = {fold(column) for column in options.columns} or (_KNOWN if options.text_count > 1 else _KNOWN_ALONE)
     return isinstance(cell, str) and fold(cell) in wanted
 
 
@@ -48,8 +54,6 @@ def find_text_columns(
     columns: Sequence[str], sample: Sequence[Fields], options: ReadOptions, name: str
 ) -> tuple[str, ...]:
     count = options.text_count
-    listed = ", ".join(repr(column[:40]) for column in columns[:_LISTED_COLUMNS])
-    listed += ", …" * (len(columns) > _LISTED_COLUMNS)
     cure = "name one with --column" if count == 1 else "name two with --column A --column B"
     if options.columns:
         if len(options.columns) != count:
@@ -57,12 +61,12 @@ def find_text_columns(
         found = [find_column(wanted, columns) for wanted in options.columns]
         if None in found:
             missing = options.columns[found.index(None)]
-            raise InputError(f"{name} has no column {missing!r}; its columns are {listed}; {cure}")
+            raise InputError(f"{name} has no column {missing!r}; its columns are {listed(columns)}; {cure}")
         return tuple(filter(None, found))
     for candidates in _candidates(columns, sample, count):
         if len(candidates) == count:
             return tuple(candidates)
-    raise InputError(f"cannot tell where the text is in {name}; its columns are {listed}; {cure}")
+    raise InputError(f"cannot tell where the text is in {name}; its columns are {listed(columns)}; {cure}")
 
 
 def _candidates(columns: Sequence[str], sample: Sequence[Fields], count: int) -> list[list[str]]:
@@ -72,7 +76,7 @@ def _candidates(columns: Sequence[str], sample: Sequence[Fields], count: int) ->
         named = [[found for side in pair if (found := find_column(side, columns))] for pair in _PAIR_NAMES]
         return [*named, prose, list(columns)]
     # "review" may as well hold a number or a category, so it counts only if no other column is wordier.
-    likely = [column for column in prose or columns if fold(column) in _TEXT_NAMES + _TEXT_NAMES_TOO]
+    likely = [column for column in prose or columns if fold(column) in _TEXT_NAMES]
     return [[column for column in columns if fold(column) == "text"][:1], likely, prose, list(columns)]
 
 

@@ -11,6 +11,12 @@ _BEYOND_C0 = "\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
 _CONTROL = re.compile(f"[\x00-\x1f{_BEYOND_C0}]")
 _CONTROL_BUT_LAYOUT = re.compile(f"(?!\r\n)[\x00-\x08\x0b-\x1f{_BEYOND_C0}]")
 _RAW_IN_JSON = re.compile(f"[{_BEYOND_C0}]")
+# In a sheet, "_x000D_" is a carriage return. Only these characters need such an escape, and openpyxl has already
+# taken the guard off a literal "_x0020_", so the others are read as they stand.
+_SHEET_CODE = "(?i:00[01][0-9a-f]|005f|d[89a-f][0-9a-f]{2}|fff[ef])"
+_SHEET_ESCAPE = re.compile(f"_x({_SHEET_CODE})_")
+_NEEDS_SHEET_ESCAPE = re.compile(f"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x{_SHEET_CODE})")
+_INSIDE_FALSE_ESCAPE = re.compile(f"(?<=_)(?=x(?!{_SHEET_CODE})[0-9A-Fa-f]{{4}})")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _HARMLESS = re.compile(r"\s*[+-](\d[\d.,]*([eE][+-]?\d+)?%?|\.\d+)?\s*")
 
@@ -23,6 +29,16 @@ def printable(text: str, keep_layout: bool = False) -> str:
 def defused(cell: str) -> str:
     """Put an apostrophe before what a spreadsheet would run as a formula. Signed numbers stay."""
     return f"'{cell}" if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell
+
+
+def from_sheet(text: str) -> str:
+    return _SHEET_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+
+
+def to_sheet(text: str) -> list[str]:
+    """A cell's runs of text. Cut in two, "_x0020_" stays as it is in Excel and pandas alike."""
+    runs = _INSIDE_FALSE_ESCAPE.split(text)
+    return [_NEEDS_SHEET_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", run) for run in runs]
 
 
 def _plain(value: object) -> str:

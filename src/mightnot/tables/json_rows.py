@@ -3,14 +3,18 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from mightnot.errors import InputError
-from mightnot.tables.columns import is_text_name
-from mightnot.tables.records import MAX_ROW_CHARACTERS, Fields, ReadOptions, too_long
+from mightnot.tables.columns import is_text_name, listed
+from mightnot.tables.header import is_wordy
+from mightnot.tables.records import MAX_ROW_CHARACTERS, Fields, Parsed, ReadOptions, too_long
 
-JSON_START = re.compile(r'\s*(\[\s*(\{|"|\]\s*$)|\{\s*")')
+_START = re.compile(r'\s*(\[\s*(\{|"|\]\s*$)|\{\s*")')
 _SPACE = re.compile(r"[\s\x1a]*")
+_WRAPPERS = ("data", "rows", "records", "results", "items")
+_SHORTER_ROWS = 'split it into rows, as pandas does with to_json(orient="records", lines=True)'
 # pandas and Python write NaN for a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
@@ -46,11 +50,11 @@ class _Cursor:
             cut = not self._ended and error.msg.startswith("Unterminated")
             if not cut and error.pos - start < MAX_ROW_CHARACTERS:
                 raise self.broken(error.msg.removesuffix(" at").removesuffix(" starting")) from None
-            raise too_long(f"{self._name} line {line}") from None
+            end = len(self._text)
         except (ValueError, RecursionError):
             raise self.broken("a value is too large or too deeply nested") from None
         if end - start > MAX_ROW_CHARACTERS:
-            raise too_long(f"{self._name} line {line}")
+            raise too_long(f"{self._name} line {line}", _SHORTER_ROWS)
         self._move(end)
         return line, value
 
@@ -76,45 +80,66 @@ class _Cursor:
         self._text, self._at = "".join(parts), 0
 
 
-def json_rows(pieces: Iterator[str], options: ReadOptions, name: str) -> Iterator[tuple[int, Fields]]:
-    for line, value in _values(_Cursor(pieces, name), options):
-        if isinstance(value, dict):
-            yield line, value
-        elif value is None or isinstance(value, str):
-            yield line, {"text": value}
-        else:
-            raise InputError(f'{name} line {line} is not an object or a string; write it as {{"text": "…"}}')
+def looks_like_json(head: str, suffix: str) -> bool:
+    """Not if it merely opens with a bracket, as '["Laughs"] It works.' does."""
+    if not _START.match(head):
+        return False
+    try:
+        value, end = _DECODER.raw_decode(head := head.strip())
+    except (ValueError, RecursionError) as error:
+        return not suffix or head[0] == "{" or len(head) > MAX_ROW_CHARACTERS or getattr(error, "lineno", 1) > 1
+    rest = head[end:] if isinstance(value, list) else head[end:].partition("\n")[0]
+    return rest.lstrip()[:1] in "{,\x1a"
 
 
-def _values(cursor: _Cursor, options: ReadOptions) -> Iterator[tuple[int, Any]]:
-    first = True
+def parse_json(pieces: Iterator[str], options: ReadOptions, name: str, one_per_line: bool) -> Parsed:
+    cursor = _Cursor(pieces, name)
+    is_object, values, unread = cursor.peek() == "{", _values(cursor), ""
+    first = list(islice(values, 1))
+    if is_object and not cursor.peek():
+        rows, unread = _unwrapped(first[0][1], options, name, one_per_line)
+        first = [(first[0][0], row) for row in rows]
+    return Parsed(None, ((line, _fields(row, name, line)) for line, row in chain(first, values)), unread=unread)
+
+
+def _fields(value: Any, name: str, line: int) -> Fields:
+    if not isinstance(value, dict | str | None):
+        raise InputError(f'{name} line {line} is not an object or a string; write it as {{"text": "…"}}')
+    return value if isinstance(value, dict) else {"text": value}
+
+
+def _values(cursor: _Cursor) -> Iterator[tuple[int, Any]]:
+    if cursor.take("["):
+        while not cursor.take("]"):
+            yield cursor.value()
+            if not cursor.take(",") and cursor.peek() != "]":
+                raise cursor.broken("a comma or the closing bracket is missing")
     while cursor.peek():
-        if first and cursor.take("["):
-            while not cursor.take("]"):
-                yield cursor.value()
-                if not cursor.take(",") and cursor.peek() != "]":
-                    raise cursor.broken("a comma or the closing bracket is missing")
-        else:
-            line, value = cursor.value()
-            alone = first and not cursor.peek()
-            for row in _unwrapped(value, options) if alone else [value]:
-                yield line, row
-        first = False
+        yield cursor.value()
 
 
-def _unwrapped(value: Any, options: ReadOptions) -> list[Any]:
-    """The rows of a file that is one object: a row, columns as pandas writes them, or a wrapped list."""
-    if not isinstance(value, dict):
-        return [value]
-    texts = [cell for key, cell in value.items() if is_text_name(key, options)]
-    if any(isinstance(cell, str) for cell in texts):
-        return [value]
-    if texts and all(isinstance(cells, dict) for cells in value.values()):
+def _unwrapped(value: Fields, options: ReadOptions, name: str, one_per_line: bool) -> tuple[list[Any], str]:
+    """The rows of a lone object (a row, columns as pandas writes them, or a wrapped list), and what else it holds."""
+    named = [key for key in value if is_text_name(key, options)]
+    if named and all(isinstance(cells, dict) for cells in value.values()):
         labels = dict.fromkeys(label for cells in value.values() for label in cells)
-        return [{key: cells.get(label) for key, cells in value.items()} for label in labels]
-    lists = [cells for cells in value.values() if isinstance(cells, list)]
-    if len(lists) == len(value) > 1 and len(set(map(len, lists))) == 1 and texts:
-        return [dict(zip(value, cells, strict=True)) for cells in zip(*lists, strict=True)]
-    if len(lists) == 1 and (texts or len(value) == 1 or all(isinstance(row, dict) for row in lists[0])):
-        return lists[0]
-    return [value]
+        return [{key: cells.get(label) for key, cells in value.items()} for label in labels], ""
+    lists = {key: cells for key, cells in value.items() if isinstance(cells, list)}
+    if named and len(lists) == len(value) > 1 and len(set(map(len, lists.values()))) == 1:
+        return [dict(zip(value, cells, strict=True)) for cells in zip(*lists.values(), strict=True)], ""
+    own = _text_keys(value, options)
+    nested = [key for key, rows in lists.items() if key in named or any(_text_keys(row, options) for row in rows)]
+    # A server's reply has a "message" beside its rows.
+    if own and (one_per_line or options.columns or not nested or set(own) & set(named) - {"message"}):
+        return [value], ""
+    nested = nested or [key for key, rows in lists.items() if len(value) == 1 or key in _WRAPPERS]
+    if len(nested) > 1 or (nested and nested[0] not in _WRAPPERS and any(is_wordy(value[key]) for key in own)):
+        cure = "give --column for the one row, or save the list as a file of its own"
+        raise InputError(f"{name} may be one row, or hold its rows in {listed(nested)}; {cure}")
+    return (lists[nested[0]], f"what is outside {nested[0]!r}" * (len(value) > 1)) if nested else ([value], "")
+
+
+def _text_keys(row: Any, options: ReadOptions) -> list[str]:
+    cells = row.items() if isinstance(row, dict) else [("", row)]
+    texts = ((key, cell) for key, cell in cells if isinstance(cell, str))
+    return [key for key, cell in texts if is_text_name(key, options) or (is_wordy(cell) and not options.columns)]

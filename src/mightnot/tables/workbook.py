@@ -8,25 +8,41 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
-from openpyxl.utils.escape import unescape
 
 from mightnot.errors import InputError
-from mightnot.tables.columns import find_column
-from mightnot.tables.grid import GridRow, named_header, parse_grid, width
-from mightnot.tables.records import SAMPLE_ROWS, Parsed, ReadOptions, warn
+from mightnot.tables.columns import find_column, listed
+from mightnot.tables.escaping import from_sheet
+from mightnot.tables.grid import parse_grid
+from mightnot.tables.header import GridRow, named_header, width
+from mightnot.tables.records import MAX_ROW_CHARACTERS, SAMPLE_ROWS, Parsed, ReadOptions, too_long, warn
 
 _ZERO_PADDED = re.compile("00+")
+# XML may spell a character in ten bytes.
+_LONGEST_ROW_BYTES = 11 * MAX_ROW_CHARACTERS
 
 
 def parse_workbook(file: IO[bytes], options: ReadOptions, name: str) -> Parsed:
-    sheets = {sheet.title: sheet for sheet in _open(file, name, values=True).worksheets}
-    title = _choose_sheet(sheets, options, name)
-    rows = _rows(sheets[title], name, _formulas(file, title, name)) if title else iter(())
-    return parse_grid(rows, options, name, "row")
+    _refuse_huge_rows(file, name)
+    book = _open(file, name, values=True)
+    title = _choose_sheet({sheet.title: sheet for sheet in book.worksheets}, options, name)
+    rows = _rows(book[title], name, _formulas(file, title, name)) if title else iter(())
+    parsed = parse_grid(rows, options, name, "row")
+    others = [other for other in book.sheetnames if other != title]
+    return parsed._replace(unread=f"its sheet(s) {listed(others)}") if others else parsed
+
+
+def _refuse_huge_rows(file: IO[bytes], name: str) -> None:
+    """openpyxl would hold such a row whole, and unpacking alone is far quicker than parsing."""
+    with _readable(name), ZipFile(file) as archive:
+        for part in filter(re.compile(r"(?i)xl/(worksheets/|sharedStrings)[^/]*\.xml").match, archive.namelist()):
+            with archive.open(part) as stream:
+                while len(block := stream.read(_LONGEST_ROW_BYTES)) == _LONGEST_ROW_BYTES:
+                    if not any(end in block for end in (b"row>", b"si>", b"/>")):
+                        raise too_long(f"a row of {name}")
 
 
 def _open(file: IO[bytes], name: str, values: bool) -> Any:
@@ -40,16 +56,17 @@ def _open(file: IO[bytes], name: str, values: bool) -> Any:
 def _readable(name: str) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except (BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, TypeError, OSError, EOFError):
         raise InputError(f"{name} is not a readable xlsx workbook; save it again as xlsx or CSV") from None
 
 
 def _choose_sheet(sheets: dict[str, Any], options: ReadOptions, name: str) -> str | None:
-    listed = ", ".join(map(repr, sheets))
     if options.sheet is not None:
         if title := find_column(options.sheet, list(sheets)):
             return title
-        raise InputError(f"{name} has no sheet {options.sheet!r}; give --sheet one of {listed}")
+        raise InputError(f"{name} has no sheet {options.sheet!r}; give --sheet one of {listed(list(sheets))}")
     samples = {
         title: sample
         for title, sheet in sheets.items()
@@ -58,7 +75,7 @@ def _choose_sheet(sheets: dict[str, Any], options: ReadOptions, name: str) -> st
     named = [title for title, sample in samples.items() if named_header(sample, options) is not None]
     title = next(iter(named or samples), None)
     if len(samples) > 1:
-        warn(f"{name} has the sheets {listed}; reading only {title!r} (see --sheet)")
+        warn(f"{name} has the sheets {listed(list(sheets))}; reading only {title!r} (see --sheet)")
     return title
 
 
@@ -100,7 +117,7 @@ def _shown(cell: Any) -> Any:
     if value is None:
         return ""
     if isinstance(value, str):
-        return unescape(value)
+        return from_sheet(value)
     if type(value) is int and _ZERO_PADDED.fullmatch(cell.number_format):
         return str(value).zfill(len(cell.number_format))
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():

@@ -2,61 +2,25 @@
 
 import csv
 import datetime
+import errno
 import json
-import re
-import sys
+import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from mightnot.errors import InputError
-from mightnot.files import atomic_path
-from mightnot.tables.escaping import defused, printable, to_cell, to_json
+from mightnot.files import output_path
+from mightnot.tables.escaping import defused, printable, to_cell, to_json, to_sheet
 from mightnot.tables.records import Fields
 
-_SHEET_ROWS, _SHEET_CELL_CHARACTERS = 1_048_576, 32_767
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 # Gives the column names of a table that turns out to have no rows.
 Header = Callable[[], list[str]]
-
-
-@contextmanager
-def output_path(path: Path) -> Iterator[Path]:
-    """Where to write so that `path` ends up whole or untouched."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; name a file to write")
-    if path.exists() and not path.is_file():
-        # Renaming over a pipe or /dev/null would destroy it.
-        yield path
-        return
-    target = path.resolve()
-    try:
-        with atomic_path(target) as scratch:
-            scratch.touch()
-            if target.exists():
-                scratch.chmod(target.stat().st_mode | 0o600)
-            yield scratch
-    except OSError as error:
-        if error.errno and (error.filename is None or target.name in str(error.filename)):
-            error.filename = str(path)
-        raise
-
-
-@contextmanager
-def text_output(path: Path | None) -> Iterator[TextIO]:
-    """A file that is written atomically, or standard output."""
-    if path is None:
-        yield sys.stdout
-        sys.stdout.flush()
-        return
-    with (
-        output_path(path) as scratch,
-        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
-    ):
-        yield stream
 
 
 def write_jsonl(rows: Iterable[Fields], stream: TextIO) -> None:
@@ -83,18 +47,26 @@ def write_csv(
 
 def write_xlsx(rows: Iterable[Fields], path: Path, uniform: bool, header: Header = list) -> None:
     from openpyxl import Workbook
+    from openpyxl.writer.excel import ExcelWriter
 
-    with output_path(path) as scratch:
-        book = Workbook(write_only=True)
-        sheet = book.create_sheet("results")
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("results")
+    with output_path(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED) as archive:
         try:
             for number, values in enumerate(_grid(rows, uniform, header), 1):
-                if number > _SHEET_ROWS:
-                    raise InputError(f"a sheet holds at most {_SHEET_ROWS:,} rows; write CSV instead")
+                if number > _SHEET_ROWS or len(values) > _SHEET_COLUMNS:
+                    limit = f"{_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns"
+                    raise InputError(f"a sheet holds at most {limit}; write CSV instead")
                 sheet.append([_sheet_cell(sheet, value, number) for value in values])
+            ExcelWriter(book, archive).write_data()
+        except Exception as error:
+            # With lxml installed, a failed write is reported as "IO_ENOSPC" in an error of lxml's own.
+            if code := getattr(errno, str(error).removeprefix("IO_"), None):
+                raise OSError(code, os.strerror(code)) from None
+            raise
         finally:
-            sheet.close()
-        book.save(scratch)
+            with suppress(Exception):  # Left open after an error, it would fail again as Python exits.
+                sheet.close()
 
 
 def _sheet_has_type_for(value: Any) -> bool:
@@ -108,13 +80,14 @@ def _sheet_has_type_for(value: Any) -> bool:
 
 def _sheet_cell(sheet: Any, value: Any, number: int) -> Any:
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.rich_text import CellRichText
 
     if _sheet_has_type_for(value):
         return value
-    text = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", to_cell(value))
-    if len(text) > _SHEET_CELL_CHARACTERS:
+    runs = to_sheet(to_cell(value))
+    if sum(map(len, runs)) > _SHEET_CELL_CHARACTERS:
         raise InputError(f"row {number} has a cell too long for a sheet; write CSV or JSON Lines instead")
-    cell = WriteOnlyCell(sheet, text)
+    cell = WriteOnlyCell(sheet, CellRichText(runs) if len(runs) > 1 else runs[0])
     cell.data_type = "s"  # Never a formula.
     return cell
 
