@@ -25,6 +25,8 @@ def _straightened(text: str) -> str:
 
 def phrase_key(text: str) -> str:
     """The text's tokens, folded, with one space between them. Spellings that match each other share a key."""
+    if text.isascii() and text.replace(" ", "").isalnum():  # most terms, and several times as quick
+        return " ".join(text.lower().split())
     return unicodedata.normalize("NFC", " ".join(_TOKEN.findall(_straightened(text))).casefold())
 
 

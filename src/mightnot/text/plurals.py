@@ -1,7 +1,5 @@
 """The plurals that a noun may have, by its spelling alone, since terms are often in no dictionary."""
 
-import re
-
 from mightnot.text.lexicon import word_set
 
 _WHOLE = {"ox": "oxen", "louse": "lice", "genus": "genera", "corpus": "corpora", "viscus": "viscera", "ovum": "ova"}
@@ -17,7 +15,7 @@ _ENDINGS = {
 _LATIN_ENDINGS = {"us": "i", "um": "a", "a": "ae", "ex": "ices", "ix": "ices"}
 # "Bus" and "sum" are no Latin.
 _SHORTEST_LATIN = 5
-_ENDING, _LATIN_ENDING = (re.compile(f"(?:{'|'.join(endings)})$") for endings in (_ENDINGS, _LATIN_ENDINGS))
+_SPECIAL, _LATIN = tuple(_ENDINGS), tuple(_LATIN_ENDINGS)
 # A short term plus "s" may spell one of these: "HA" and "has", "DOE" and "does".
 _OTHER_WORDS = word_set("as does goes has his is its ms news this us was yes")
 
@@ -34,8 +32,13 @@ def plurals(noun: str) -> list[str]:
         forms = [f"{noun}s"]
     if noun in _WHOLE:
         forms.append(_WHOLE[noun])
-    elif ending := _ENDING.search(noun):
-        forms.append(noun[: ending.start()] + _ENDINGS[ending[0]])
-    elif len(noun) >= _SHORTEST_LATIN and (ending := _LATIN_ENDING.search(noun)):
-        forms.append(noun[: ending.start()] + _LATIN_ENDINGS[ending[0]])
+    elif noun.endswith(_SPECIAL):
+        forms.append(_with_ending(noun, _ENDINGS))
+    elif len(noun) >= _SHORTEST_LATIN and noun.endswith(_LATIN):
+        forms.append(_with_ending(noun, _LATIN_ENDINGS))
     return [form for form in forms if form not in _OTHER_WORDS]
+
+
+def _with_ending(noun: str, endings: dict[str, str]) -> str:
+    ending = next(filter(noun.endswith, endings))
+    return noun.removesuffix(ending) + endings[ending]

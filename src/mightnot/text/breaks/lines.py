@@ -11,6 +11,7 @@ from mightnot.text.breaks.signs import ITEM_MARKER, LINE_BREAKS
 _WRAP_WIDTH = 40
 # Wrapping by hand or by a proportional font leaves lines this much shorter than they could be.
 _RAGGED = 12
+_MAY_BE_STRANDED = ("any", "at", "by", "from", "no", "of", "to")
 LINE = re.compile(rf"\S[^{LINE_BREAKS}]*+")
 _BLANK_LINE = re.compile(rf"[\f\u2029]|(?>\r\n|[{LINE_BREAKS}])[^\S{LINE_BREAKS}]*+[{LINE_BREAKS}]")
 _ITEM = re.compile(rf"{ITEM_MARKER}|[|{signs.EMOJI}]")
@@ -84,7 +85,7 @@ def _is_long(line: _Line) -> bool:
 def _dangles(line: _Line) -> bool:
     """Whether no sentence could end as the line does."""
     earlier, last = ["", *line.text.rsplit(None, 2)][-2:]
-    if last[-1] in ",([/" or (last[-1] == "-" and last[-2:-1].isalpha()):
+    if last[-1] == "," or last in ("(", "[", "/") or (last[-1] == "-" and last[-2:-1].isalpha()):
         return True
     # "Smoker: no" and "vitamin A" are whole.
     if not earlier or earlier[-1] in ":?=-–" or earlier.lower() in signs.LABELLED:
@@ -105,7 +106,9 @@ def _is_wrapped(line: _Line, following: _Line) -> bool | None:
         first.lower() in signs.STARTERS and first[0].isupper() and first != "I" and not following.text.isupper()
     )
     if _dangles(line):
-        return not (is_starter and last.lower() in ("no", "any", "to", "at", "by", "from", "of") and not _is_long(line))
+        # "Nothing to look at" is whole, if what follows cannot be its object.
+        is_subject = first.lower() in ("i", "he", "she", "we", "they")
+        return not (last.lower() in _MAY_BE_STRANDED and (is_subject or (is_starter and not _is_long(line))))
     may_go_on = last.lower() in signs.SELDOM_LAST or last.lower().endswith(("n't", "n’t"))
     may_go_on &= not line.text[: -len(last)].rstrip().endswith(":")
     if first.islower() or first[:1].isdigit():
@@ -113,11 +116,16 @@ def _is_wrapped(line: _Line, following: _Line) -> bool | None:
             return True
         if line.is_item:
             return following.indent > line.indent or (_is_long(line) and following.reaches_stop)
-        if first[0].isdigit() or not following.reaches_stop:
-            return _is_long(line) and (following.reaches_stop or (first.islower() and line.first.istitle()))
+        if first[0].isdigit():
+            return _is_long(line) and following.reaches_stop
+        if not following.reaches_stop:
+            # Who opens one line with a capital would open the next so too, if it were a new statement.
+            has_capital = line.first.istitle() or bool(_INNER_STOP.search(line.text))
+            is_phrase = line.text.count(" ") > 2 and not line.is_field and first not in signs.STARTERS
+            return has_capital and (_is_long(line) or is_phrase)
         return _is_long(line) or (line.text.count(" ") > 1 and not line.is_field)
     if is_starter or not following.reaches_stop or not first:
         return False
-    if may_go_on and (_is_long(line) or line.text.count(" ") > 3):
+    if may_go_on and (_is_long(line) or line.text.count(" ") > 3 or first == "I"):
         return True
     return None if _is_long(line) else False

@@ -8,6 +8,7 @@ from mightnot.text.breaks.signs import ANSWERS, BULLETS, HEADER_WORDS, LINE_BREA
 
 _REACH = 120
 _HEADER_LENGTH = 5
+_BEFORE_NO_HEADER = (signs.NEVER_LAST | signs.SELDOM_LAST | {"left", "right"}) - ANSWERS
 _COLON = re.compile(r":(?<=[^\W\d]:|\):)(?=\s|$|[A-Z][a-z])")
 _BULLET = re.compile(f"[{BULLETS}]")
 _NUMBER = re.compile(rf"(?<![^\s:])\(?(\d\d?)[.)](?={SPACE}++[A-Z]|[A-Z][a-z])")
@@ -50,39 +51,32 @@ def _header_start(found: list[re.Match[str]], value: str) -> int:
     """The index of the first word of the header that the words end in, or 0 if none starts among them."""
     words = [word[0] for word in found]
     forms = [word.lower().rstrip(",;") for word in words]
+    last = len(words) - 1
     # The words from here on are the value of the header before, if there is one, and then this header.
     after_colon = max((at + 1 for at, word in enumerate(words[:-1]) if word.endswith(":")), default=0)
-    last = len(words) - 1
     places = range(last, max(after_colon, last - _HEADER_LENGTH), -1)
-    if not places:
+    if not places or (after_colon and all(form in HEADER_WORDS for form in forms[after_colon:])):
         return 0
-    is_shouted = words[last].isupper()
-    first = next((at for at in places if words[at][0].isupper()), 0)
+    is_shouted, is_known = words[last].isupper(), forms[last] in HEADER_WORDS
     is_answered = value.lower() in ANSWERS or value[:1].isdigit()
-    follows_answer = bool(after_colon) and forms[after_colon] in ANSWERS
-    if (
-        follows_answer
-        and is_answered
-        and places[-1] == after_colon + 1
-        and (not first or words[after_colon + 1][0].isupper())
-    ):
-        return after_colon + 1
-    if not first:
-        return 0
-    first = _widened(words, first, places[-1], is_shouted and not all(map(str.isupper, words[after_colon:])))
-    if forms[first - 1] in signs.NEVER_LAST - ANSWERS or (forms[first - 1] in signs.SELDOM_LAST - ANSWERS):
-        return 0
-    is_known = forms[last] in HEADER_WORDS
-    is_apart = found[first].start() - found[first - 1].end() > 1
-    if after_colon:
-        is_header = (
-            is_known or is_apart or is_answered or forms[first - 1] in ANSWERS or (is_shouted and len(words[last]) > 2)
-        )
+    is_form = after_colon and forms[after_colon] in ANSWERS and is_answered and places[-1] == after_colon + 1
+    apart = next((at for at in places if found[at].start() - found[at - 1].end() > 1), 0)
+    first = next((at for at in places if words[at][0].isupper()), 0)
+    if apart and words[apart][0].isupper() and (all(map(str.isupper, words[apart:])) or not is_shouted):
+        first, is_header = apart, bool(after_colon) or is_shouted or is_known
+    elif is_form and (not first or words[after_colon + 1][0].isupper()):
+        first, is_header = after_colon + 1, True
+    elif first:
+        stands_out = is_shouted and not all(map(str.isupper, words[after_colon:]))
+        first = _widened(words, first, places[-1], stands_out)
+        is_acronym = len(words[last]) < 3
+        if after_colon:
+            is_header = is_known or is_answered or forms[first - 1] in ANSWERS or (is_shouted and not is_acronym)
+        else:
+            is_header = is_shouted and is_known and not is_acronym and words[first - 1].islower()
     else:
-        is_header = (is_apart and (is_shouted or is_known)) or (
-            is_shouted and is_known and words[first - 1].islower() and len(words[last]) > 3
-        )
-    return first if is_header else 0
+        return 0
+    return first if is_header and forms[first - 1] not in _BEFORE_NO_HEADER else 0
 
 
 def _widened(words: list[str], first: int, least: int, stands_out: bool) -> int:

@@ -24,13 +24,13 @@ STARTERS = word_set(
 # These do even without one.
 SUBJECTS = word_set("he i it she the there they this we")
 NEVER_LAST = word_set(
-    """a an and any at because but by every from if including into its my neither no nor of or our than the their to
-    unless versus very vs whether whose without your &"""
+    """& a an and any at because but by every from if including into its my neither no nor of or our than the their to
+    unless versus very vs whether whose without your"""
 )
 SELDOM_LAST = word_set(
-    """about after against am are as be been before being between both can cannot could denied denies deny did do does
-    during either for had has have he her his i in is may might must never not on shall she should since some such
-    that they under until was we were when where which while who will with would"""
+    """about after against am are as be been before being believe between both can cannot could denied denies deny did
+    do does during either for had has have he her his i in is may might must never not on said shall she should since
+    some such that they think under until was we were when where which while who will with would"""
 )
 NEVER_FIRST = word_set("and are been by into nor of or than that were whether which whom whose")
 
@@ -61,18 +61,18 @@ SUFFIXES = word_set(
 )
 
 HEADER_WORDS = word_set(
-    """abdomen additional address admission admitting age alcohol allergies and appearance assessment attending birth
-    cardiac cardiovascular chest chief clinical code comments comparison complaint complications conclusion
+    """abd abdomen additional address admission admitting age alcohol allergies and appearance assessment attending
+    birth cardiac cardiovascular chest chief clinical code comments comparison complaint complications conclusion
     conclusions condition cons constitutional course current cv data date department diagnoses diagnosis diet
-    differential discharge disposition dob drug drugs emergency exam examination extremities eyes family final
-    findings follow-up general gi gu heart heent history home hospital hpi illness imaging impression indication
+    differential discharge disposition dob drug drugs emergency exam examination ext extremities eyes family final
+    findings follow-up gen general gi gu heart heent history home hospital hpi illness imaging impression indication
     indications instructions laboratory labs lungs medical medications meds methods musculoskeletal name neck neuro
     neurologic neurological objective of on operative past performed physical physician plan pmh postoperative
-    preoperative present primary principal procedure procedures pros psychiatric reason recommendation recommendations
-    respiratory results review ros secondary sex signs skin smoking social status studies subjective summary surgical
-    systems technique tobacco verdict vital vitals"""
+    preoperative present primary principal procedure procedures pros psych psychiatric reason recommendation
+    recommendations resp respiratory results review ros secondary sex signs skin smoking social status studies
+    subjective summary surgical systems technique tobacco verdict vital vitals"""
 )
 ANSWERS = word_set(
-    """absent denied denies false n n/a neg negative never nil nkda no none normal pos positive present true unknown
-    y yes"""
+    """absent denied denies false n n/a neg negative never nil nkda no none normal pos positive present true unknown y
+    yes"""
 )

@@ -7,6 +7,8 @@ from mightnot.text.breaks import signs
 from mightnot.text.breaks.signs import EMOJI, LINE_BREAKS, SPACE, STARTERS, SUBJECTS
 
 _REACH = 40
+# Not "it", which ends the names of Italian sites.
+_UNSPACED_STARTERS = SUBJECTS - {"it"} | {"denies", "no", "not", "patient", "pt", "reports"}
 _FACE = rf"(?:[{EMOJI}][\ufe0f\u200d]*+|(?:[:;=][-']?(?:[()]++|[DP/|](?![\w/]))|<3|\^_?\^)(?![^\W_]))"
 _END = re.compile(
     rf"""
@@ -131,6 +133,14 @@ def _ends_unspaced(end: re.Match[str], token: str, word: str, following: re.Matc
     """ "No rash.Reports itching" is two sentences, and "ASP.NET" one word."""
     stop, after, then = end["stop"], following["word"], following["then"]
     is_apart = end.string[end.start() - 1 : end.start()].isspace()
+    if after.isdigit():
+        is_plain_word = word.isalpha() and word.islower() and len(word) > 3 and word not in signs.LABELLED
+        return (
+            stop == "."
+            and is_plain_word
+            and then == " "
+            and end.string[following.end() : following.end() + 1].islower()
+        )
     if (
         not after[:1].isalpha()
         or after.lower() in signs.SUFFIXES
@@ -142,7 +152,7 @@ def _ends_unspaced(end: re.Match[str], token: str, word: str, following: re.Matc
     if is_apart and not (is_starter and stop[0] == "."):
         return False  # "?Appendicitis"
     if after.islower():
-        return stop == "." and after in SUBJECTS - {"it"} and then == " " and len(word) > 2 and word.isalpha()
+        return stop == "." and after in _UNSPACED_STARTERS and then == " " and len(word) > 2 and word.isalpha()
     if not (after.istitle() or after.isupper()) or (len(after) == 1 and not is_starter):
         return False
     if stop != ".":
