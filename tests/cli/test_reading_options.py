@@ -18,6 +18,8 @@ def test_segment(cli):
         ("short.csv", "zz,not\n"),
         ("short.csv", "short;long\r\nw/o;without\r\n\r\nzz; not\r\n"),
         ("short.txt", "zz\tnot\nn/v\tnausea, vomiting\n"),
+        ("short.txt", "zz, not\nw/o, without\n"),
+        ("short.csv", "abbreviation,meaning,note\nzz,not,ours\nw/o,without,\n"),
         ("short.json", '{"zz": "not"}'),
     ],
 )
@@ -34,6 +36,8 @@ def test_read_as(cli, tmp_path, name, content):
         ("short.csv", "zz,not\nyy,\n", "line 2"),
         ("short.csv", "zz,not\nzz,no\n", "line 2"),
         ("short.csv", "zz,not\nn/v,nausea, vomiting\n", "line 2"),
+        ("short.csv", "meaning,shorthand\nnot,zz\n", "first column"),
+        ("short.csv", "shorthand,meaning\n", "no shorthand"),
         ("short.txt", "zz not\n", "two columns"),
         ("short.json", '["zz"]', "JSON object"),
         ("short.json", '{"zz": 1}', "give words"),
