@@ -46,7 +46,7 @@ def _rows(path: Path) -> Iterator[tuple[str, list[str]]]:
             cells = ["" if cell is None else str(cell).strip() for cell in record.fields.values()]
             # The reader takes "w/o, without" for a line of prose.
             if len(cells) == 1:
-                cells = [cell.strip('" ') for cell in re.split("[,;=] ", cells[0], maxsplit=1)]
+                cells = [cell.strip('" ') for cell in re.split("[,;=]", cells[0], maxsplit=1)]
             if any(cells):
                 yield record.place, list(takewhile(bool, dropwhile(operator.not_, cells)))
 

@@ -136,7 +136,7 @@ class Model:
         `segment` is as for `analyze`, unless the model has a factor of that name.
         """
         has_factor = any("segment" in (factor.name, factor.field) for factor in self.factors)
-        segment = "auto" if has_factor else states.pop("segment", "auto")
+        segment: Segment = "auto" if has_factor else states.pop("segment", "auto")
         states = {"negated": negated, "uncertain": uncertain, **states}
         return self.rewrite_to(texts, states, alternatives=alternatives, segment=segment)
 

@@ -26,7 +26,8 @@ class PlainText:
     __slots__ = ("_earlier", "_ends", "_starts", "_swaps", "text")
 
     def __init__(self, source: "str | PlainText", swaps: Iterable[Swap] = ()) -> None:
-        self._earlier, written = (None, source) if isinstance(source, str) else (source, source.text)
+        self._earlier: PlainText | None = None if isinstance(source, str) else source
+        written = source if isinstance(source, str) else source.text
         self._swaps: list[Swap] = []
         self._starts: list[int] = []
         self._ends: list[int] = []
