@@ -10,9 +10,6 @@ from itertools import islice
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
-import openpyxl
-from openpyxl.cell.read_only import EMPTY_CELL
-
 from mightnot.errors import InputError
 from mightnot.tables.columns import find_column, listed
 from mightnot.tables.escaping import from_sheet
@@ -46,6 +43,8 @@ def _refuse_huge_rows(file: IO[bytes], name: str) -> None:
 
 
 def _open(file: IO[bytes], name: str, values: bool) -> Any:
+    import openpyxl
+
     with _readable(name), warnings.catch_warnings():
         # openpyxl warns of styles and extensions that it would lose on saving.
         warnings.simplefilter("ignore")
@@ -108,8 +107,8 @@ def _rows(sheet: Any, name: str, formulas: Iterable[GridRow] = ()) -> Iterator[G
 
 
 def _may_be_unrun(cell: Any) -> bool:
-    # A formula that gave an empty text has a type of its own.
-    return cell is not EMPTY_CELL and cell.value is None and cell.data_type == "n"
+    # A cell that is not stored has no row, and a formula that gave an empty text has a type of its own.
+    return hasattr(cell, "row") and cell.value is None and cell.data_type == "n"
 
 
 def _shown(cell: Any) -> Any:
