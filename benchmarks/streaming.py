@@ -33,18 +33,23 @@ def write_rows(path: Path, count: int) -> None:
         file.writelines(f"{row:07},{rng.choice(OPENINGS)} {rng.choice(QUALITIES)}\n" for row in range(count))
 
 
-def measure(folder: Path, count: int) -> Usage:
+def analyze(source: Path, output: Path, expected_status: int = 0) -> Usage:
     """A child's peak memory starts at its parent's, so this process imports nothing large."""
-    source, output = folder / "rows.csv", folder / "tagged.csv"
-    write_rows(source, count)
     with subprocess.Popen([sys.executable, "-m", "mightnot", "analyze", "-i", source, "-o", output]) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"analyze failed on {count:,} rows")
+    if os.waitstatus_to_exitcode(status) != expected_status:
+        sys.exit(f"analyze ended with the wrong status on {source.name}")
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def measure(folder: Path, count: int) -> Usage:
+    source, output = folder / "rows.csv", folder / "tagged.csv"
+    write_rows(source, count)
+    usage = analyze(source, output)
     with output.open(newline="") as file:
         if sum(int(row["id"]) == at for at, row in enumerate(csv.DictReader(file))) != count:
             sys.exit(f"analyze lost or reordered some of {count:,} rows")
-    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    return usage
 
 
 def main() -> None:

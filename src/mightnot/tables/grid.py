@@ -23,12 +23,13 @@ def parse_grid(rows: Iterator[GridRow], options: ReadOptions, name: str, unit: s
     header = sample[start][1] if options.header else [None] * max(len(cells) for _, cells in sample)
     body = sample[start + options.header :]
     names, usual = _column_names(header, body, name), min((len(cells) for _, cells in body), default=0)
-    needed = max(names, default=-1) + 1
+    needed, titled = max(names, default=-1) + 1, width(header)
 
     def fields() -> Iterator[tuple[int, Fields]]:
         warned, last = False, sample[start][0]
         for number, cells in chain(body, rows):
-            split = unit == "line" and options.header and _has_split_text(cells, header, usual)
+            suspects = cells if len(cells) > len(header) else cells[titled - 1 :]
+            split = unit == "line" and titled and _has_split_text(suspects, len(cells) > max(len(header), usual))
             if split or any(index not in names and not is_blank(cell) for index, cell in enumerate(cells)):
                 cure = "put quotes around a text that holds the delimiter, or " if unit == "line" else ""
                 raise InputError(
@@ -47,11 +48,9 @@ def parse_grid(rows: Iterator[GridRow], options: ReadOptions, name: str, unit: s
     return Parsed(tuple(names.values()), fields(), unit, "the title above its header" if start else "")
 
 
-def _has_split_text(cells: Cells, header: Cells, usual: int) -> bool:
+def _has_split_text(cells: Cells, uneven: bool) -> bool:
     """Whether a text's own comma has pushed cells to the right, though only empty ones left the table."""
-    uneven = len(cells) > max(len(header), usual)
-    suspects = cells if len(cells) > len(header) else cells[width(header) - 1 :]
-    return any(right[0] == " " or (uneven and is_wordy(left)) for left, right in pairwise(suspects) if right.strip())
+    return any(right[0] == " " or (uneven and is_wordy(left)) for left, right in pairwise(cells) if right.strip())
 
 
 def _column_names(header: Cells, body: Sequence[GridRow], name: str) -> dict[int, str]:

@@ -11,6 +11,8 @@ from mightnot.text.words import Word, model_form
 
 MAX_PIECES = 512
 MAX_PIECES_PER_WORD = 8
+# Enough for those pieces. The library takes 500 bytes for each of a million dots.
+_READ_CHARACTERS = 1000
 # Longer sentences are read in windows of this many words.
 MAX_WORDS = 120
 
@@ -35,7 +37,8 @@ class PieceTokenizer:
         return index
 
     def _split(self, word: str) -> list[int]:
-        form = model_form(word).encode(errors="replace").decode()  # the library cannot take half a surrogate pair
+        # The library cannot take half a surrogate pair.
+        form = model_form(word[:_READ_CHARACTERS]).encode(errors="replace").decode()
         ids = self._tokenizer.encode(form, add_special_tokens=False).ids
         return ids[:MAX_PIECES_PER_WORD] or [self._unknown]
 
