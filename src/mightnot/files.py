@@ -6,7 +6,7 @@ import json
 import os
 import stat
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,19 +29,23 @@ def atomic_path(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def resolved(path: Path) -> Path:
+    """`path.resolve()`, which before Python 3.13 reports a loop of links as a RuntimeError."""
+    with suppress(FileNotFoundError):
+        path.stat()
+    return path.resolve()
+
+
 @contextmanager
 def output_path(path: Path) -> Iterator[Path]:
     """Where to write so that a file that the user named ends up whole or untouched."""
-    try:
-        mode = path.stat().st_mode
-    except FileNotFoundError:
-        mode = None
+    target = resolved(path)
+    mode = path.stat().st_mode if path.exists() else None
     if mode is not None and stat.S_ISDIR(mode):
         raise InputError(f"{path} is a folder; name a file to write")
     # Renaming would replace it all the same, since that takes only the folder's permission.
     if mode is not None and not (mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "The file is read-only", str(path))
-    target = path.resolve()
     try:
         if mode is not None and not stat.S_ISREG(mode):
             yield path  # Renaming over a pipe or /dev/null would destroy it.

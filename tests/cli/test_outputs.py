@@ -71,9 +71,10 @@ def test_a_read_only_output_is_refused(rewrite, tmp_path, name):
 
 
 @on_linux
-def test_a_loop_of_links_gets_one_line(rewrite, tmp_path):
+def test_a_loop_of_links_gets_one_line(cli, rewrite, tmp_path):
     (path := tmp_path / "a.csv").symlink_to(path)
     assert "symbolic links" in rewrite("a", "-o", path, status=2).err
+    assert "symbolic links" in cli("prepare", CASES / "commas.txt", "--out", path, status=2).err
 
 
 # Some failures show only as Python exits, so these tests take a process of their own.

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from mightnot.errors import InputError, UnsupportedError
+from mightnot.files import resolved
 from mightnot.nn.latents import LOGVAR_LIMIT
 from mightnot.runtime.base import Runtime
 from mightnot.runtime.onnx import OnnxRuntime
@@ -34,7 +35,7 @@ def export_folder(source: str | Path, out: Path, overwrite: bool) -> None:
     recipe, assets = folder.manifest.recipe, folder.assets()
     if recipe.decoder.kind != "edit":
         raise UnsupportedError(f"only an edit model can be exported, and {source} is none; train one with default")
-    if out.resolve() == folder.path.resolve():
+    if resolved(out) == folder.path.resolve():
         raise InputError(f"exporting into {out} would replace the model itself; choose another --out")
     if (out / MANIFEST).exists() and not overwrite:
         raise InputError(f"{out} already holds a model; choose another --out, or pass --overwrite")

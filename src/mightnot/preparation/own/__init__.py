@@ -9,7 +9,7 @@ from typing import Any
 
 from mightnot.corpus.statistics import factor_statistics
 from mightnot.errors import InputError
-from mightnot.files import sha256_of
+from mightnot.files import resolved, sha256_of
 from mightnot.preparation.own.distinct import distinct_entries
 from mightnot.preparation.own.entries import Ledger
 from mightnot.preparation.own.labellers import MODEL, Labeller, Progress, check_choice
@@ -49,7 +49,7 @@ def _check_paths(sources: Sequence[Source], out: Path) -> None:
     cure = f"check the path, or name a public corpus: {', '.join(CORPORA)}"
     if not sources:
         raise InputError("there is nothing to prepare; name a file, or a public corpus such as sfu-amazon")
-    written = {file.resolve() for file in corpus_files(out)}
+    written = {resolved(file) for file in corpus_files(out)}
     for source in sources:
         if str(source.path) != STDIN and not source.path.exists():
             raise InputError(f"no such file: {source.path}; {cure if source.labelled else 'check the path'}")
