@@ -20,10 +20,10 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full, 
 
 @pytest.fixture
 def rewrite(cli, monkeypatch):
-    def shout(texts, **_):
+    def shout(texts, *_, **__):
         return [Stub(to_dict=lambda text=text: {"rewrite": text.upper(), "status": "changed"}) for text in texts]
 
-    monkeypatch.setattr(options, "load_model", lambda *_: Stub(rewrite=shout))
+    monkeypatch.setattr(options, "load_model", lambda *_: Stub(rewrite_to=shout))
     monkeypatch.setattr(options, "factor_states", lambda *_: {})
     return lambda *arguments, **checks: cli("rewrite", "--negated", *arguments, **checks)
 
