@@ -22,7 +22,7 @@ from mightnot.model.rewriting import SentenceRewriter, rewrite_texts
 from mightnot.runtime.base import Method, Runtime
 from mightnot.schema.assets import Assets
 from mightnot.schema.rows import Label
-from mightnot.storage.folder import DECODER_GRAPH, ENCODER_GRAPH, MANIFEST, ModelFolder, folder_of_files
+from mightnot.storage.folder import MANIFEST, ModelFolder, folder_of_files
 from mightnot.text.sentences import Segment, require_segment
 from mightnot.text.shorthand import Shorthand
 from mightnot.text.tokens import paper_tokens
@@ -50,10 +50,10 @@ def _require_at_least(name: str, value: int, least: int) -> None:
 
 
 def _start_runtime(folder: ModelFolder, assets: Assets, device: str | None) -> Runtime:
-    if ENCODER_GRAPH in folder.manifest.files and device is None:
+    if device is None and (graphs := folder.graphs()):
         from mightnot.runtime.onnx import OnnxRuntime
 
-        return OnnxRuntime(folder.read(ENCODER_GRAPH), folder.read(DECODER_GRAPH), assets)
+        return OnnxRuntime(graphs, assets)
     with needs_extra("train", f"naming the device {device}" if device else f"the model in {folder.path}"):
         from mightnot.runtime.device import pick_device
         from mightnot.runtime.pytorch import TorchRuntime

@@ -49,6 +49,7 @@ class PackedPieces:
     """Several sentences to a lane, so that little is padding. `sentence` is -1 on padding.
 
     `words` holds the flat place of each word's first piece, and `grid` those of each sentence's pieces.
+    `units` holds those of each sentence's units, on the host.
     """
 
     ids: Tensor
@@ -57,6 +58,7 @@ class PackedPieces:
     words: Tensor
     grid: Tensor
     real: Tensor
+    units: list[np.ndarray]
 
 
 def pack_pieces(sentences: Sequence[Pieces], device: torch.device) -> PackedPieces:
@@ -78,7 +80,62 @@ def pack_pieces(sentences: Sequence[Pieces], device: torch.device) -> PackedPiec
     lanes[:, grid[real]] = np.stack([np.concatenate([pieces.ids for pieces in sentences]), positions, rows])
     words = [start + place for start, pieces in zip(starts, sentences, strict=True) for place in pieces.word_starts]
     arrays = (*lanes.reshape(3, -1, width), np.array(words, dtype=np.int64), grid, real)
-    return PackedPieces(*(on_device(array, device) for array in arrays))
+    units = [start + np.array(one.unit_starts, dtype=np.int64) for start, one in zip(starts, sentences, strict=True)]
+    ids, places, owners, word_places, flat, inside = (on_device(array, device) for array in arrays)
+    return PackedPieces(ids, places, owners, word_places, flat, inside, units)
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Sequences laid end to end, with the way to an LSTM's packed order and back."""
+
+    pack: Tensor
+    unpack: Tensor
+    batch_sizes: Tensor
+
+
+def pack_runs(lengths: np.ndarray, device: torch.device) -> Runs:
+    order = np.argsort(-lengths, kind="stable")
+    times = np.arange(lengths.max())[:, None]
+    real = times < lengths[order]
+    pack = ((lengths.cumsum() - lengths)[order] + times)[real]
+    return Runs(on_device(pack, device), on_device(pack.argsort(), device), torch.from_numpy(real.sum(1)))
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """A copy of a sentence's units for each of its anchors. `side` is 0 before the anchor, 1 on it and 2 after it."""
+
+    runs: Runs
+    unit: Tensor
+    anchor: Tensor
+    side: Tensor
+
+
+def pack_anchors(lengths: np.ndarray, anchors: Sequence[Sequence[int]], device: torch.device) -> Anchors | None:
+    """`anchors` holds, for each sentence, the places of its anchors among its units."""
+    rows = np.repeat(np.arange(len(lengths)), [len(places) for places in anchors])
+    if not len(rows):
+        return None
+    firsts = (lengths.cumsum() - lengths)[rows]
+    unit = np.concatenate([np.arange(first, first + size) for first, size in zip(firsts, lengths[rows], strict=True)])
+    anchor = np.repeat(firsts + [place for places in anchors for place in places], lengths[rows])
+    arrays = (unit, anchor, np.sign(unit - anchor) + 1)
+    return Anchors(pack_runs(lengths[rows], device), *(on_device(array, device) for array in arrays))
+
+
+@dataclass(frozen=True)
+class WordTargets:
+    """The units of the rows that have word labels: their flat places among the pieces, and their rows.
+
+    `allowed` holds, by label, which classes each unit may have; all of them where it is not labelled.
+    """
+
+    places: Tensor
+    row: Tensor
+    runs: Runs
+    anchors: Anchors | None
+    allowed: dict[str, Tensor]
 
 
 @dataclass(frozen=True)
@@ -130,6 +187,7 @@ class Batch:
     noise: Tensor | None = None
     texts: Sequence[str] = ()
     share: Share = WHOLE
+    words: WordTargets | None = None
 
     @property
     def own(self) -> slice:

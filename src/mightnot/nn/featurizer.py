@@ -20,6 +20,7 @@ from mightnot.nn.batch import (
     pack_tokens,
 )
 from mightnot.nn.noise import corrupt, hidden_words
+from mightnot.nn.word_targets import word_targets
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import MISSING
 from mightnot.schema.recipe import Recipe
@@ -41,7 +42,8 @@ class Featurizer:
 
     def of_texts(self, texts: Sequence[str], words: Sequence[Sequence[Word]] | None = None) -> Batch:
         tokens = pack_tokens(self._ids(texts), self.device) if len(self.vocabulary) else None
-        return Batch(len(texts), tokens, tokens, self._pieces(texts, words), texts=texts)
+        pieces = self.pieces(words or [split_words(text) for text in texts]) if self.tokenizer else None
+        return Batch(len(texts), tokens, tokens, pieces, texts=texts)
 
     def of_rows(self, rows: Sequence[Row], rng: np.random.Generator | None = None, share: Share = WHOLE) -> Batch:
         """Rows of one group must stand next to each other. `rng` draws the noise of training."""
@@ -53,10 +55,11 @@ class Featurizer:
         ids = self._ids(texts)
         lengths = [len(sentence) for sentence in ids] or [len(text.split()) for text in texts]
         width = sum(self.recipe.latent_sizes.values())
+        pieces = self.pieces(words)
         return Batch(
             len(rows),
             *self._tokens(ids, own, rng),
-            pieces=self._pieces(texts[own], words),
+            pieces=pieces,
             labels={name: on_device(indices, self.device) for name, indices in labels.items()},
             cues=on_device(self._cues(rows[own], words, own_labels), self.device) if words else None,
             edits=self._edits(rows[own], words, own_labels) if self._tags else None,
@@ -66,15 +69,15 @@ class Featurizer:
             noise=on_device(rng.random((len(rows), width), dtype=np.float32), self.device) if rng else None,
             texts=texts,
             share=share,
+            words=word_targets(self.recipe.words, rows[own], words, pieces) if pieces else None,
         )
 
     def _ids(self, texts: Sequence[str]) -> list[list[int]]:
         return [self.vocabulary.ids(text) for text in texts] if len(self.vocabulary) else []
 
-    def _pieces(self, texts: Sequence[str], words: Sequence[Sequence[Word]] | None) -> PackedPieces | None:
+    def pieces(self, sentences: Sequence[Sequence[Word]]) -> PackedPieces | None:
         if not self.tokenizer:
             return None
-        sentences = words or [split_words(text) for text in texts]
         return pack_pieces([self.tokenizer.pieces(sentence) for sentence in sentences], self.device)
 
     def _tokens(

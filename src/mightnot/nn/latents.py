@@ -22,6 +22,7 @@ class Encoded:
     summary: Tensor
     word_states: Tensor | None = None
     cue_logits: Tensor | None = None
+    piece_states: Tensor | None = None
 
 
 @dataclass(frozen=True)

@@ -68,4 +68,4 @@ class PretrainedEncoder(nn.Module):
         signals = self.signals(states)
         masked = signals[pieces.grid] + ~pieces.real[..., None] * FAR_BELOW
         summary = torch.cat([weighted_mean(states[pieces.grid], masked[..., -1].sigmoid()), masked.amax(1)], 1)
-        return Encoded(summary, states[pieces.words], signals[pieces.words, : self.factors])
+        return Encoded(summary, states[pieces.words], signals[pieces.words, : self.factors], states)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from mightnot.nn.batch import Batch, EditTargets
+from mightnot.nn.batch import Batch, EditTargets, PackedPieces
 from mightnot.nn.edit import EditDecoder
 from mightnot.nn.latents import Discrete, Encoded, FactorHead, Gaussian, Latents
 from mightnot.nn.lstm import BiLstmEncoder, LstmDecoder, WordEmbedding
 from mightnot.nn.pretrained import PretrainedEncoder
+from mightnot.nn.screen import Screen
+from mightnot.nn.words import WordNetwork
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import CONTENT
 from mightnot.schema.recipe import Recipe
@@ -49,6 +51,8 @@ class Vae(nn.Module):
         # A list, since a factor's name may be one that a module reserves ("type", "training").
         self.head_list = nn.ModuleList(heads := [FactorHead(factor) for factor in recipe.factors])
         self.heads = {factor.name: head for factor, head in zip(recipe.factors, heads, strict=True)}
+        self.words = WordNetwork(recipe, assets.transformer["hidden_size"]) if recipe.words.labels else None
+        self.screen = Screen(recipe, assets.transformer["hidden_size"]) if recipe.screen.threshold else None
 
     def infer(self, batch: Batch, gather: Callable[[Tensor, int], Tensor] | None = None) -> Inference:
         """`gather` joins the summaries of all processes, so that each holds the latents of the whole batch."""
@@ -59,6 +63,10 @@ class Vae(nn.Module):
         for name, labels in batch.labels.items():
             self.heads[name].observe(posteriors[name].mean, labels)
         return Inference(encoded, posteriors, self.latents.sample(posteriors, batch.noise))
+
+    def screen_logits(self, pieces: PackedPieces) -> Tensor:
+        assert self.screen and isinstance(self.encoder, PretrainedEncoder)
+        return self.screen(self.encoder.transformer.embeddings.word_embeddings(pieces.ids.flatten()), pieces)
 
     def reconstruction_loss(self, batch: Batch, inference: Inference) -> Tensor:
         """The decoder's negative log-likelihood: summed over tokens, averaged over rows."""

@@ -1,11 +1,16 @@
 """Keeps a fine-tuned model near the one that it started from, wherever the labels do not ask for a change."""
 
+from collections.abc import Collection
+
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from mightnot.nn.batch import on_device, pack_anchors, pack_runs
 from mightnot.nn.edit import EditDecoder, steering_features
 from mightnot.nn.vae import Inference, Vae
+from mightnot.nn.words import WordNetwork
 from mightnot.objectives.base import Forward, Objective, Term
 from mightnot.schema.factors import CONTENT, MISSING
 
@@ -13,9 +18,10 @@ from mightnot.schema.factors import CONTENT, MISSING
 class Anchor(Objective):
     """Users' rows have labels but no edits, cues or pairs, so the starting model teaches the rest."""
 
-    def __init__(self, weight: float, start: Vae) -> None:
+    def __init__(self, weight: float, start: Vae, word_labels: Collection[str] = ()) -> None:
+        """`word_labels` are those that the starting model has learned."""
         super().__init__()
-        self.weight = weight
+        self.weight, self.word_labels = weight, word_labels
         # In a tuple, so that it stays out of checkpoints.
         self._start = (start.eval().requires_grad_(False),)
 
@@ -31,6 +37,8 @@ class Anchor(Objective):
             sums["cues"] = (_cue_divergences(forward.inference, before) * undisputed[row_of_word]).sum()
         if isinstance(start.decoder, EditDecoder):
             sums["edits"] = _edit_divergence(forward, start, before)
+        if start.words and self.word_labels:
+            sums["words"] = _word_divergence(forward, start.words, before, self.word_labels)
         return {f"anchor/{name}": Term(batch.per_row(value), self.weight) for name, value in sums.items()}
 
 
@@ -49,6 +57,29 @@ def _cue_divergences(now: Inference, before: Inference) -> Tensor:
     logits, old = now.encoded.cue_logits, before.encoded.cue_logits
     assert logits is not None and old is not None
     return old.sigmoid() * (old - logits) + functional.softplus(logits) - functional.softplus(old)
+
+
+def _word_divergence(forward: Forward, start: WordNetwork, before: Inference, labels: Collection[str]) -> Tensor:
+    """Over every unit, with each row's likeliest cue as its anchor. A row that gives a label is left to say it."""
+    pieces, network, targets = forward.batch.pieces, forward.vae.words, forward.batch.words
+    states, old_states, cues = forward.inference.encoded.piece_states, before.encoded.piece_states, before.encoded.cue_logits
+    assert pieces and network and states is not None and old_states is not None and cues is not None
+    device, lengths = states.device, np.array([len(units) for units in pieces.units])
+    strengths = states.new_full((len(states),), -torch.inf).index_copy(0, pieces.words, cues.amax(1)).cpu().numpy()
+    likeliest = [[int(strengths[units].argmax())] for units in pieces.units]
+    anchors = pack_anchors(lengths, likeliest, device) if network.config.columns(anchored=True) else None
+    places, runs = on_device(np.concatenate(pieces.units), device), pack_runs(lengths, device)
+    now, old = network(states[places], runs, anchors), start(old_states[places], runs, anchors)
+    row_of_unit = on_device(np.repeat(np.arange(len(lengths)), lengths), device)
+    total = states.new_zeros(())
+    for name, logits in now.logits.items():
+        if name in labels:
+            given = states.new_zeros(len(lengths))
+            if targets and not network.config.labels[name].anchored:
+                given.index_add_(0, targets.row, (~targets.allowed[name].all(1)).float())
+            moved = functional.kl_div(logits.log_softmax(1), old.logits[name].softmax(1), reduction="none").sum(1)
+            total = total + network.config.labels[name].weight * (moved * (given == 0)[row_of_unit]).sum()
+    return total
 
 
 def _edit_logits(vae: Vae, inference: Inference) -> tuple[Tensor, Tensor]:

@@ -14,17 +14,33 @@ Method = Literal["greedy", "sample", "beam"]
 
 @dataclass(frozen=True)
 class Reading:
-    """An encoder's pass over some statements. The lists hold a [words, …] array for each, if it has any."""
+    """An encoder's pass over some statements. The lists hold an array for each, by word or unit, if it has any."""
 
     mean: Floats
     std: Floats
     cue_logits: list[Floats] = field(default_factory=list)
     word_states: list[Floats] = field(default_factory=list)
+    unit_states: list[Floats] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class WordReading:
+    """One statement's word latents and word labels' logits, [units, …]; the anchored ones are [anchors, units, …]."""
+
+    mean: Floats
+    logits: Floats
+    anchored: Floats
 
 
 class Runtime(Protocol):
     def read(self, texts: Sequence[str], words: Sequence[Sequence[Word]]) -> Reading:
         """`words` holds `split_words` of each text; only a pretrained encoder needs them."""
+
+    def screen(self, words: Sequence[Sequence[Word]]) -> Floats:
+        """The screen's logits for each statement, none of which is empty."""
+
+    def label_words(self, unit_states: Sequence[Floats], anchors: Sequence[Sequence[int]]) -> list[WordReading]:
+        """`anchors` holds the units of each statement that its anchored labels are about."""
 
     def edit_logits(self, word_states: Floats, steering: Floats) -> Floats:
         """The edit decoder's output for each word, given a row of steering features for each."""
@@ -54,4 +70,5 @@ def in_input_order(batches: list[list[int]], readings: list[Reading]) -> Reading
         np.concatenate([reading.std for reading in readings])[restore],
         per_word([logits for reading in readings for logits in reading.cue_logits]),
         per_word([states for reading in readings for states in reading.word_states]),
+        per_word([states for reading in readings for states in reading.unit_states]),
     )

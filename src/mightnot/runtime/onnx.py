@@ -2,16 +2,17 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from mightnot.arrays import Floats
 from mightnot.errors import UnsupportedError
-from mightnot.runtime.base import Method, Reading, in_input_order
+from mightnot.runtime.base import Method, Reading, WordReading, in_input_order, length_sorted_batches
 from mightnot.schema.assets import Assets
 from mightnot.text.pieces import Pieces, PieceTokenizer
 from mightnot.text.words import Word
@@ -23,6 +24,7 @@ import onnxruntime
 
 # Small batches keep their activations in the cache.
 PIECES_PER_BATCH = 256
+UNITS_PER_BATCH = 1024
 MAX_WORKERS = 8
 
 Job = TypeVar("Job")
@@ -51,15 +53,32 @@ def _on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Re
         return list(pool.map(work, jobs))
 
 
-class OnnxRuntime:
-    def __init__(self, encoder: bytes, decoder: bytes, assets: Assets) -> None:
-        self._encoder = _session(encoder)
-        self._decoder_graph = decoder
-        self._tokenizer = PieceTokenizer(assets.tokenizer)
+def _label_words(
+    session: onnxruntime.InferenceSession, unit_states: list[Floats], anchors: list[Sequence[int]]
+) -> list[WordReading]:
+    """The graph is time-major, and needs at least one anchor."""
+    lengths = np.array([len(states) for states in unit_states], dtype=np.int32)
+    padded = np.zeros((lengths.max(), len(lengths), unit_states[0].shape[1]), dtype=np.float32)
+    for row, states in enumerate(unit_states):
+        padded[: len(states), row] = states
+    pairs = [(place, row) for row, places in enumerate(anchors) for place in places] or [(0, 0)]
+    feed = {"states": padded, "lengths": lengths, "anchors": np.array(pairs, dtype=np.int64)}
+    mean, logits, anchored = (array.swapaxes(0, 1) for array in session.run(["mean", "logits", "anchored"], feed))
+    ends = np.cumsum([len(places) for places in anchors]).tolist()
+    return [
+        WordReading(mean[row, :length], logits[row, :length], anchored[end - len(places) : end, :length])
+        for row, (length, places, end) in enumerate(zip(lengths.tolist(), anchors, ends, strict=True))
+    ]
 
-    @cached_property
-    def _decoder(self) -> onnxruntime.InferenceSession:
-        return _session(self._decoder_graph)
+
+class OnnxRuntime:
+    """`graphs` is keyed by part: encoder and decoder, and words and screen if the model has them."""
+
+    def __init__(self, graphs: Mapping[str, bytes], assets: Assets) -> None:
+        self._session = cache(lambda part: _session(graphs[part]))
+        self._encoder = self._session("encoder")
+        self._has_word_labels = "words" in graphs
+        self._tokenizer = PieceTokenizer(assets.tokenizer)
 
     def read(self, texts: Sequence[str], words: Sequence[Sequence[Word]]) -> Reading:
         """A batch holds sentences of one length, so that a result never depends on its neighbours."""
@@ -79,10 +98,31 @@ class OnnxRuntime:
         ids = np.array([pieces.ids for pieces in batch], dtype=np.int64)
         mean, std, *per_piece = self._encoder.run(["mean", "std", "cue_logits", "states"], {"ids": ids})
         per_word = ([row[pieces.word_starts] for row, pieces in zip(rows, batch, strict=True)] for rows in per_piece)
-        return Reading(mean, std, *per_word)
+        rows = zip(per_piece[1], batch, strict=True) if self._has_word_labels else ()
+        cue_logits, word_states = per_word
+        return Reading(mean, std, cue_logits, word_states, [row[pieces.unit_starts] for row, pieces in rows])
+
+    def screen(self, words: Sequence[Sequence[Word]]) -> Floats:
+        ids = [self._tokenizer.pieces(sentence).ids for sentence in words]
+        bounds = np.cumsum([0, *map(len, ids)])
+        joined = np.fromiter(chain.from_iterable(ids), np.int64, bounds[-1])
+        # Row i is the window on piece i + 1. Those on a sentence's opening and closing marks are skipped.
+        (logits,) = self._session("screen").run(None, {"ids": joined})
+        inner = np.stack([bounds[:-1], bounds[1:] - 2], axis=1).ravel()
+        return np.maximum.reduceat(logits, inner[:-1])[::2]
+
+    def label_words(self, unit_states: Sequence[Floats], anchors: Sequence[Sequence[int]]) -> list[WordReading]:
+        session = self._session("words")
+
+        def label(batch: list[int]) -> list[WordReading]:
+            return _label_words(session, [unit_states[at] for at in batch], [anchors[at] for at in batch])
+
+        batches = length_sorted_batches([len(states) for states in unit_states], UNITS_PER_BATCH)
+        found = dict(zip(chain(*batches), chain(*_on_all_cores(label, batches)), strict=True))
+        return [found[at] for at in range(len(unit_states))]
 
     def edit_logits(self, word_states: Floats, steering: Floats) -> Floats:
-        decoder = self._decoder
+        decoder = self._session("decoder")
         spans = [slice(at, at + PIECES_PER_BATCH) for at in range(0, len(steering), PIECES_PER_BATCH)]
         feeds = [{"states": word_states[span], "steering": steering[span]} for span in spans]
         return np.concatenate(_on_all_cores(lambda feed: decoder.run(None, feed)[0], feeds))

@@ -1,22 +1,25 @@
 """Running a network with PyTorch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from mightnot.arrays import Floats
+from mightnot.nn.batch import on_device, pack_anchors, pack_runs
 from mightnot.nn.featurizer import Featurizer
 from mightnot.nn.lstm import LstmDecoder
 from mightnot.nn.search import beam_search, unroll
 from mightnot.nn.vae import Vae
-from mightnot.runtime.base import Method, Reading, in_input_order, length_sorted_batches
+from mightnot.runtime.base import Method, Reading, WordReading, in_input_order, length_sorted_batches
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe
 from mightnot.text.words import Word
 
 CHARACTERS_PER_BATCH = 8000
+WORDS_PER_BATCH = 4000
 HYPOTHESES_PER_BATCH = 256
 
 
@@ -40,14 +43,46 @@ class TorchRuntime:
 
     @torch.inference_mode()
     def _read(self, texts: list[str], words: list[Sequence[Word]]) -> Reading:
-        inference = self.vae.infer(self.featurizer.of_texts(texts, words))
+        batch = self.featurizer.of_texts(texts, words)
+        inference = self.vae.infer(batch)
         ends = np.cumsum([len(sentence) for sentence in words])[:-1]
         per_word = (inference.encoded.cue_logits, inference.encoded.word_states)
-        return Reading(
+        reading = Reading(
             _array(torch.cat([q.mean for q in inference.posteriors.values()], dim=1)),
             _array(torch.cat([q.scale for q in inference.posteriors.values()], dim=1)),
             *(np.split(_array(values), ends) for values in per_word if values is not None),
         )
+        if not (self.vae.words and batch.pieces and inference.encoded.piece_states is not None):
+            return reading
+        states = _array(inference.encoded.piece_states)
+        return replace(reading, unit_states=[states[places] for places in batch.pieces.units])
+
+    @torch.inference_mode()
+    def screen(self, words: Sequence[Sequence[Word]]) -> Floats:
+        batches = length_sorted_batches([len(sentence) for sentence in words], WORDS_PER_BATCH)
+        packed = (self.featurizer.pieces([words[at] for at in batch]) for batch in batches)
+        logits = torch.cat([self.vae.screen_logits(pieces) for pieces in packed if pieces])
+        return _array(logits)[np.argsort(np.concatenate(batches))]
+
+    @torch.inference_mode()
+    def label_words(self, unit_states: Sequence[Floats], anchors: Sequence[Sequence[int]]) -> list[WordReading]:
+        network, lengths = self.vae.words, np.array([len(states) for states in unit_states])
+        assert network
+        has_anchored = bool(network.config.columns(anchored=True))
+        packed = pack_anchors(lengths, anchors, self.device) if has_anchored else None
+        inference = network(on_device(np.concatenate(unit_states), self.device), pack_runs(lengths, self.device), packed)
+        copies = lengths * [len(places) for places in anchors]
+
+        def joined(anchored: bool, sizes: np.ndarray) -> list[Floats]:
+            columns = network.config.columns(anchored)
+            found = [_array(inference.logits[name]) for name in columns if name in inference.logits]
+            return np.split(np.hstack([np.zeros((sizes.sum(), 0), np.float32), *found]), sizes.cumsum()[:-1])
+
+        means = np.split(_array(inference.posterior.mean), lengths.cumsum()[:-1])
+        return [
+            WordReading(mean, logits, about.reshape(len(places), len(mean), about.shape[1]))
+            for mean, logits, about, places in zip(means, joined(False, lengths), joined(True, copies), anchors, strict=True)
+        ]
 
     @torch.inference_mode()
     def edit_logits(self, word_states: Floats, steering: Floats) -> Floats:

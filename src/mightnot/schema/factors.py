@@ -11,6 +11,7 @@ from mightnot.schema.rows import Label, Row
 
 CONTENT = "content"
 MISSING = -1
+NAME = r"^[a-z][a-z0-9_]*$"
 
 
 class Factor(BaseModel):
@@ -18,7 +19,7 @@ class Factor(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    name: str = Field(pattern=r"^[a-z][a-z0-9_]*$")
+    name: str = Field(pattern=NAME)
     field: str
     classes: tuple[bool | int | str, ...] = Field(default=(False, True), min_length=2)
     size: int = Field(default=1, ge=1)

@@ -1,16 +1,23 @@
 """A recipe: the parts of a model and how to train them. docs/recipes.md explains each key."""
 
+from collections.abc import Mapping
+from itertools import accumulate
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from mightnot.schema.factors import CONTENT, NEGATION, UNCERTAINTY, Factor
+from mightnot.schema.factors import CONTENT, NAME, NEGATION, UNCERTAINTY, Factor
 
 Count = Annotated[int, Field(ge=1)]
 Weight = Annotated[float, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
+
+
+def side_by_side(sizes: Mapping[str, int]) -> dict[str, slice]:
+    ends = accumulate(sizes.values())
+    return {name: slice(end - size, end) for (name, size), end in zip(sizes.items(), ends, strict=True)}
 
 
 class Section(BaseModel):
@@ -66,6 +73,40 @@ class LatentsConfig(Section):
     initial_logvar: float = 0.0
     discrete: bool = False
     temperature: Positive = 0.5
+
+
+class WordLabel(Section):
+    """A label that rows give to spans of their text.
+
+    With `latent` it is read from that factor's latent of each word. An `anchored` label is given once for each cue.
+    `rows_per_step` draws that many more rows that have it into every batch.
+    """
+
+    classes: tuple[bool | int | str, ...] = Field(default=(False, True), min_length=2)
+    latent: str | None = None
+    anchored: bool = False
+    weight: Weight = 1.0
+    rows_per_step: Annotated[int, Field(ge=0)] = 0
+
+
+class WordsConfig(Section):
+    hidden_size: Annotated[int, Field(ge=2, multiple_of=2)] = 128
+    dropout: Dropout = 0.1
+    beta: Weight = 0.001
+    labels: dict[Annotated[str, Field(pattern=NAME)], WordLabel] = Field(default_factory=dict)
+
+    def columns(self, anchored: bool) -> dict[str, slice]:
+        """Where each label's logits stand among those of its sort."""
+        sizes = {name: len(label.classes) for name, label in self.labels.items() if label.anchored == anchored}
+        return side_by_side(sizes)
+
+
+class ScreenConfig(Section):
+    """A sentence skips the encoder if each factor, and each word label in `watches`, is less likely than `threshold`."""
+
+    threshold: Share = 0.0
+    size: Count = 32
+    watches: tuple[str, ...] = ()
 
 
 class Beta(Section):
@@ -179,6 +220,8 @@ class Recipe(Section):
     encoder: BiLstmConfig | PretrainedConfig = Field(default_factory=BiLstmConfig, discriminator="kind")
     latents: LatentsConfig = Field(default_factory=LatentsConfig)
     decoder: LstmConfig | EditConfig = Field(default_factory=LstmConfig, discriminator="kind")
+    words: WordsConfig = Field(default_factory=WordsConfig)
+    screen: ScreenConfig = Field(default_factory=ScreenConfig)
     objectives: ObjectivesConfig = Field(default_factory=ObjectivesConfig)
     training: TrainingConfig
 
@@ -203,6 +246,17 @@ class Recipe(Section):
         for factor in self.factors:
             if factor.size != (size := 1 if factor.binary else len(factor.classes)):
                 raise ValueError(f"with latents.discrete, the factor {factor.name} needs size = {size}")
+        return self
+
+    @model_validator(mode="after")
+    def _word_labels_fit(self) -> Self:
+        if (self.words.labels or self.screen.threshold) and self.encoder.kind != "pretrained":
+            raise ValueError('words.labels and screen need encoder.kind = "pretrained"')
+        for name, label in self.words.labels.items():
+            if label.latent and label.anchored:
+                raise ValueError(f"words.labels.{name} cannot have both a latent and anchored")
+        for name in set(self.screen.watches) - self.words.columns(anchored=False).keys():
+            raise ValueError(f"screen.watches names {name}, which is no word label, or an anchored one")
         return self
 
     @model_validator(mode="after")

@@ -1,19 +1,46 @@
-"""One statement of a corpus, with its labels, cues and edits."""
+"""One statement of a corpus, with its labels, cues, edits and labelled spans."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 Label = bool | int | str | None
+Offsets = tuple[int, int]
 SPLITS = ("train", "dev", "test")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Cue:
-    """The words that signal a factor: `text` equals the statement's `[start:end]`."""
+    """The words that signal a factor: `text` equals the statement's `[start:end]`.
+
+    A model with word labels adds its `kind`, the `scope` that it governs, and its `parts`. A cue such as
+    "neither … nor" has several, and `start` and `end` are the first one's.
+    """
 
     factor: str
     start: int
     end: int
     text: str
+    kind: str | None = field(default=None, compare=False)
+    scope: tuple[Offsets, ...] = field(default=(), compare=False)
+    parts: tuple[Offsets, ...] = field(default=(), compare=False)
+
+    def __setstate__(self, state: dict[str, object] | list[object]) -> None:
+        # Pickles of format 1 hold the first four fields as a list.
+        names = (one.name for one in fields(self))
+        self.__dict__.update(zip(names, state, strict=False) if isinstance(state, list) else state)
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The words in `[start:end]` have one of `values` for a word label. Where two overlap, the later one holds.
+
+    `anchor` is the cue that an anchored label is about.
+    """
+
+    label: str
+    start: int
+    end: int
+    values: tuple[bool | int | str, ...]
+    anchor: Offsets | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +72,4 @@ class Row:
     cues: tuple[Cue, ...] | None = None
     group: str | None = None
     edits: tuple[Edit, ...] = ()
+    spans: tuple[Span, ...] = ()

@@ -16,14 +16,13 @@ from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe
 from mightnot.storage import hub
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
 ASSETS = "assets.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
-ENCODER_GRAPH = "encoder.onnx"
-DECODER_GRAPH = "decoder.onnx"
-FILES = (MANIFEST, ASSETS, TOKENIZER, WEIGHTS, ENCODER_GRAPH, DECODER_GRAPH)
+GRAPHS = {part: f"{part}.onnx" for part in ("encoder", "decoder", "words", "screen")}
+FILES = (MANIFEST, ASSETS, TOKENIZER, WEIGHTS, *GRAPHS.values())
 SHIPPED = Path(__file__).parent / "shipped"
 
 
@@ -67,6 +66,10 @@ class ModelFolder:
             raise damaged(file, f"its checksum is not the one in {MANIFEST}")
         self.held[name] = content
         return content
+
+    def graphs(self) -> dict[str, bytes]:
+        """An exported model's ONNX graphs by part. Any other model has none."""
+        return {part: self.read(name) for part, name in GRAPHS.items() if name in self.manifest.files}
 
     def assets(self) -> Assets:
         tokenizer = self.read(TOKENIZER).decode() if TOKENIZER in self.manifest.files else ""

@@ -56,8 +56,14 @@ class GraphWriter:
     def parameter(self, name: str) -> str:
         return self._store(name, self._parameters[name])
 
-    def columns(self, x: str, start: int, stop: int) -> str:
-        return self.op("Slice", x, self.constant([start]), self.constant([stop]), self.constant([-1]))
+    def keep(self, prefix: str) -> None:
+        """Store a part's weights whole, so that PyTorch gets back those that no node uses."""
+        for name in self._parameters:
+            if name.startswith(prefix):
+                self.parameter(name)
+
+    def columns(self, x: str, start: int, stop: int, axis: int = -1) -> str:
+        return self.op("Slice", x, self.constant([start]), self.constant([stop]), self.constant([axis]))
 
     def gelu(self, x: str) -> str:
         return self.op("Gelu", x, domain="com.microsoft")
@@ -69,6 +75,20 @@ class GraphWriter:
     def linear(self, x: str, module: str) -> str:
         product = self.op("MatMul", x, self.op("Transpose", self.parameter(f"{module}.weight")))
         return self.op("Add", product, self.parameter(f"{module}.bias"))
+
+    def bilstm(self, x: str, lengths: str, module: str) -> str:
+        """One layer over time-major input. The gates are put in ONNX's order as the graph loads."""
+        size = self._parameters[f"{module}.weight_hh_l0"].shape[1]
+        order = self.constant(np.arange(4 * size).reshape(4, size)[[0, 3, 1, 2]].ravel())
+
+        def stacked(name: str) -> str:
+            ways = (self.op("Gather", self.parameter(f"{module}.{name}_l0{way}"), order) for way in ("", "_reverse"))
+            return self.op("Concat", *(self.op("Unsqueeze", one, self.constant([0])) for one in ways), axis=0)
+
+        bias = self.op("Concat", stacked("bias_ih"), stacked("bias_hh"), axis=1)
+        inputs = (x, stacked("weight_ih"), stacked("weight_hh"), bias, lengths)
+        outputs = self.op("LSTM", *inputs, direction="bidirectional", hidden_size=size)
+        return self.op("Reshape", self.op("Transpose", outputs, perm=[0, 2, 1, 3]), self.constant([0, 0, -1]))
 
     def int8_lookup(self, ids: str, module: str) -> str:
         name = f"{module}.weight"

@@ -4,7 +4,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from mightnot.storage.folder import DECODER_GRAPH, ENCODER_GRAPH, WEIGHTS, ModelFolder
+from mightnot.storage.folder import WEIGHTS, ModelFolder
 
 
 def read_weights(folder: ModelFolder) -> dict[str, Tensor]:
@@ -12,8 +12,8 @@ def read_weights(folder: ModelFolder) -> dict[str, Tensor]:
         return safetensors.torch.load(folder.read(WEIGHTS))
     from mightnot.storage.graph import stored_parameters  # only exported models need onnx
 
-    arrays = stored_parameters(folder.read(ENCODER_GRAPH)) | stored_parameters(folder.read(DECODER_GRAPH))
-    weights = {name: torch.tensor(array) for name, array in arrays.items()}
+    arrays = (pair for graph in folder.graphs().values() for pair in stored_parameters(graph).items())
+    weights = {name: torch.tensor(array) for name, array in arrays}
     for index, factor in enumerate(folder.manifest.recipe.factors):
         head = folder.manifest.heads[factor.name]
         weights |= {

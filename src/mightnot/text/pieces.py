@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
 from mightnot.errors import UnsupportedError
+from mightnot.text.units import parts_of
 from mightnot.text.words import Word, model_form
 
 MAX_PIECES = 512
@@ -20,6 +22,7 @@ MAX_WORDS = 120
 class Pieces(NamedTuple):
     ids: list[int]
     word_starts: list[int]
+    unit_starts: list[int]
 
 
 class PieceTokenizer:
@@ -47,9 +50,14 @@ class PieceTokenizer:
         split = [self._pieces_of(word.text) for word in words]
         if sum(map(len, split)) > MAX_PIECES - 2:
             split = [ids[: (MAX_PIECES - 2) // len(words)] for ids in split]
-        pieces = Pieces([self._open], [])
-        for ids in split:
-            pieces.word_starts.append(len(pieces.ids))
+        pieces = Pieces([self._open], [], [])
+        for word, ids in zip(words, split, strict=True):
+            first = len(pieces.ids)
+            pieces.word_starts.append(first)
+            pieces.unit_starts.append(first)
+            if "-" in word.text:
+                ends = accumulate(len(self._pieces_of(part)) for part in parts_of(word.text)[:-1])
+                pieces.unit_starts.extend(first + min(end, len(ids) - 1) for end in ends)
             pieces.ids.extend(ids)
         pieces.ids.append(self._close)
         return pieces

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ from torch import Tensor
 
 from mightnot.files import damaged, parse_versioned_json, write_bytes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CHECKPOINT = "checkpoint.safetensors"
 
 
@@ -45,13 +47,23 @@ def save_checkpoint(path: Path, state: RunState, tensors: dict[str, Tensor]) -> 
     write_bytes(path, safetensors.torch.save(tensors, {"mightnot": json.dumps(record)}))
 
 
-def load_checkpoint(path: Path) -> tuple[RunState, dict[str, Tensor]]:
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
     try:
         with safetensors.safe_open(path, "pt") as stored:
-            record = parse_versioned_json((stored.metadata() or {}).get("mightnot", ""), path, FORMAT_VERSION)
-            tensors = {name: stored.get_tensor(name).clone() for name in stored.keys()}  # noqa: SIM118
+            yield parse_versioned_json((stored.metadata() or {}).get("mightnot", ""), path, FORMAT_VERSION), stored
     except safetensors.SafetensorError:
         raise damaged(path, "it is not a whole safetensors file") from None
+
+
+def recipe_of_earlier_format(path: Path) -> dict[str, Any] | None:
+    with _opened(path) as (record, _):
+        return record["state"]["recipe"] if record["format_version"] < FORMAT_VERSION else None
+
+
+def load_checkpoint(path: Path) -> tuple[RunState, dict[str, Tensor]]:
+    with _opened(path) as (record, stored):
+        tensors = {name: stored.get_tensor(name).clone() for name in stored.keys()}  # noqa: SIM118
     if _digest(tensors) != record.get("sha256"):
         raise damaged(path, "its checksum is wrong")
     return RunState(**record["state"]), tensors

@@ -19,6 +19,7 @@ from mightnot.objectives.content import Invariance, Similarity
 from mightnot.objectives.elbo import Elbo
 from mightnot.objectives.length import LengthAdversary
 from mightnot.objectives.supervision import CueTagging, Informativeness
+from mightnot.objectives.words import Screening, WordLabelling
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe, TrainingConfig
 from mightnot.schema.rows import Row
@@ -29,6 +30,8 @@ from mightnot.training.reference import ReferenceEncoder
 from mightnot.training.rehearsal import Rehearsal
 from mightnot.training.team import ALONE, Team
 from mightnot.training.whitening import WhitenedMomentum
+
+OPTIONAL_PARTS = ("words.", "screen.")
 
 
 def learning_rate_factor(config: TrainingConfig, progress: float) -> float:
@@ -88,9 +91,14 @@ class Learner:
         if config.anchor.weight:
             start = Vae(recipe, assets, self.vae.mixed)
             self.load_start(start)
-            objectives["anchor"] = Anchor(config.anchor.weight, start.to(self.featurizer.device))
+            learned = open_folder(recipe.training.start_from).manifest.recipe.words.labels
+            objectives["anchor"] = Anchor(config.anchor.weight, start.to(self.featurizer.device), learned)
         if config.cues.weight:
             objectives["cues"] = CueTagging(config.cues.weight)
+        if recipe.words.labels:
+            objectives["words"] = WordLabelling(recipe.words)
+        if recipe.screen.threshold:
+            objectives["screen"] = Screening(recipe.screen)
         if config.invariance.weight:
             objectives["invariance"] = Invariance(config.invariance.weight)
         if config.similarity.weight and recipe.encoder.kind == "pretrained":
@@ -101,9 +109,13 @@ class Learner:
         return objectives
 
     def load_start(self, vae: Vae) -> None:
+        """A recipe may add word labels or a screen to its starting model, or leave them out."""
         start = self.recipe.training.start_from
+        own, stored = vae.weights(), read_weights(open_folder(start))
+        added = {name: tensor for name, tensor in own.items() if name.startswith(OPTIONAL_PARTS)}
+        kept = {name: tensor for name, tensor in stored.items() if name in own or not name.startswith(OPTIONAL_PARTS)}
         try:
-            vae.load_weights(read_weights(open_folder(start)))
+            vae.load_weights(added | kept)
         except ValueError:
             raise RecipeError(f"the weights of {start} do not fit this recipe; use its parts and sizes") from None
 

@@ -67,7 +67,10 @@ class Run:
         self.learner, self.assets, self.corpus, self.folder = learner, assets, corpus, folder
         self.state, self.best = state, best
         self.config = config = learner.recipe.training
-        self.sampler = MixingSampler(corpus.splits["train"], config.batch_size, config.gold_share, learner.recipe.seed)
+        extra = {name: label.rows_per_step for name, label in learner.recipe.words.labels.items()}
+        self.sampler = MixingSampler(
+            corpus.splits["train"], config.batch_size, config.gold_share, learner.recipe.seed, extra
+        )
         self.dev_rows = choose_dev_rows(corpus.splits["dev"], config.dev_rows)
         self._unlogged: list[dict[str, Tensor]] = []
         self._latest: dict[str, float] = {}

@@ -1,6 +1,6 @@
 """Which rows make up each step's batch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -36,13 +36,27 @@ class _Stream:
         return rows
 
 
+def _label_streams(rows: Sequence[Row], counts: Mapping[str, int], seed: int) -> Iterator[_Stream]:
+    found: dict[str, list[list[Row]]] = {label: [] for label, count in counts.items() if count}
+    for row in rows:
+        given = {span.label for span in row.spans}
+        if first := next((label for label in found if label in given), None):
+            found[first].append([row])
+    for number, (label, groups) in enumerate(found.items(), start=2):
+        if groups:
+            yield _Stream(groups, counts[label], (seed, number))
+
+
 class MixingSampler:
     """Gold and weak rows at a set ratio. A batch depends on the step alone, so resuming needs no state.
 
     A group counts as one draw, and as gold if any of its labels is. An epoch is one pass over the weak rows.
+    `extra` holds, by word label, how many more rows that have it each batch gets. A row serves its first such label.
     """
 
-    def __init__(self, rows: Sequence[Row], batch_size: int, gold_share: float, seed: int) -> None:
+    def __init__(
+        self, rows: Sequence[Row], batch_size: int, gold_share: float, seed: int, extra: Mapping[str, int] | None = None
+    ) -> None:
         gold: list[list[Row]] = []
         weak: list[list[Row]] = []
         for group in grouped(rows):
@@ -50,8 +64,9 @@ class MixingSampler:
         gold_count = round(batch_size * gold_share) if gold and weak else batch_size * bool(gold)
         self._gold = _Stream(gold, gold_count, (seed, 0))
         self._weak = _Stream(weak, batch_size - gold_count, (seed, 1))
+        self._extra = list(_label_streams(rows, extra or {}, seed))
         paced = self._weak if self._weak.per_step else self._gold
         self.steps_per_epoch = -(-len(paced.groups) // paced.per_step)
 
     def batch(self, step: int) -> list[Row]:
-        return self._gold.at(step) + self._weak.at(step)
+        return [row for stream in (self._gold, self._weak, *self._extra) for row in stream.at(step)]

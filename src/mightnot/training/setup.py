@@ -1,7 +1,8 @@
 """What a run derives from its corpus and its starting point before the first step."""
 
+import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from mightnot.objectives.content import Similarity
 from mightnot.runtime.device import pick_device
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import MISSING
-from mightnot.schema.recipe import Recipe
+from mightnot.schema.recipe import Recipe, WordLabel
 from mightnot.schema.rows import Row
 from mightnot.storage.folder import open_folder
 from mightnot.text.pieces import MAX_PIECES
@@ -35,6 +36,37 @@ def check_corpus(recipe: Recipe, corpus: Corpus) -> None:
         for row in (*corpus.splits["train"], *corpus.splits["dev"]):
             if len(row.text) > limit and len(split_words(row.text)) > limit:
                 raise InputError(f"row {row.id} has more than {limit} words; split it into sentences")
+            _check_spans(row, recipe.words.labels)
+
+
+def with_learnable_labels(recipe: Recipe, corpus: Corpus) -> Recipe:
+    """A model must not claim a word label that nothing taught it: neither the corpus nor its starting model."""
+    start = recipe.training.start_from
+    taught = {span.label for row in corpus.splits["train"] for span in row.spans}
+    taught.update(open_folder(start).manifest.recipe.words.labels if start else ())
+    latents = {None, *(factor.name for factor in recipe.factors)}
+    labels = {name: one for name, one in recipe.words.labels.items() if name in taught and one.latent in latents}
+    if not (untaught := [name for name in recipe.words.labels if name not in labels]):
+        return recipe
+    warnings.warn(
+        f"the model will lack the word labels {', '.join(untaught)}: no training row has them, or their latent is "
+        "none of the recipe's factors",
+        stacklevel=2,
+    )
+    watches = tuple(name for name in recipe.screen.watches if name in labels)
+    words, screen = recipe.words.model_copy(update={"labels": labels}), recipe.screen.model_copy(update={"watches": watches})
+    return recipe.model_copy(update={"words": words, "screen": screen})
+
+
+def _check_spans(row: Row, labels: Mapping[str, WordLabel]) -> None:
+    for span in row.spans:
+        if label := labels.get(span.label):
+            if not set(span.values) <= set(label.classes):
+                known = ", ".join(map(repr, label.classes))
+                raise InputError(f"row {row.id} gives {span.label} a value that is not its class; use one of {known}")
+            if label.anchored != bool(span.anchor):
+                cure = "give each of its spans an anchor" if label.anchored else "remove the anchor"
+                raise InputError(f"row {row.id} and the recipe differ on whether {span.label} is anchored; {cure}")
 
 
 def make_assets(recipe: Recipe, rows: Sequence[Row]) -> Assets:

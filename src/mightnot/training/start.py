@@ -1,6 +1,7 @@
 """Starting or resuming a run in its folder."""
 
 import shutil
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -15,12 +16,13 @@ from mightnot.model import Model, load
 from mightnot.runtime.device import pick_device
 from mightnot.schema.recipe import Recipe
 from mightnot.storage.folder import FILES, MANIFEST
-from mightnot.training.checkpoint import CHECKPOINT, RunState, load_checkpoint
+from mightnot.training.checkpoint import CHECKPOINT, RunState, load_checkpoint, recipe_of_earlier_format
 from mightnot.training.cpu import tuned_cpu
 from mightnot.training.learner import Learner, under
 from mightnot.training.loop import Run
 from mightnot.training.monitor import TENSORBOARD
-from mightnot.training.setup import check_corpus, make_assets, set_first_weights
+from mightnot.training.recipe_files import shipped_recipes
+from mightnot.training.setup import check_corpus, make_assets, set_first_weights, with_learnable_labels
 from mightnot.training.team import join_team
 
 LOCK = ".lock"
@@ -36,6 +38,7 @@ def start_run(
     visible: bool,
 ) -> Model:
     """Train to the end of the budget. Every process of a team gets the best model."""
+    recipe = with_learnable_labels(_as_begun(recipe, folder, overwrite), corpus)
     check_corpus(recipe, corpus)
     with (
         join_team(pick_device(device, recipe)) as (team, place),
@@ -68,6 +71,17 @@ def start_run(
                 f"cannot write to {folder} ({cause}); mend that, and the same command resumes"
             ) from error
         return team.from_leader(load(folder, device=device) if team.leads else None)
+
+
+def _as_begun(recipe: Recipe, folder: Path, overwrite: bool) -> Recipe:
+    """Shipped recipes change between releases, and a run that an earlier one began must still resume."""
+    if overwrite or not (folder / CHECKPOINT).exists() or recipe.name not in shipped_recipes():
+        return recipe
+    begun = recipe_of_earlier_format(folder / CHECKPOINT)
+    if not begun or begun["name"] != recipe.name or (stored := Recipe.model_validate(begun)) == recipe:
+        return recipe
+    warnings.warn(f"an earlier mightnot began the run in {folder}; it goes on with the settings it had", stacklevel=2)
+    return stored
 
 
 def _stored_state(folder: Path, recipe: Recipe, corpus: Corpus, overwrite: bool) -> tuple[RunState, dict[str, Tensor]]:
