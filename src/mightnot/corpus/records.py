@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from mightnot.errors import InputError
-from mightnot.schema.rows import Cue, Edit, Label, Row
+from mightnot.schema.rows import Cue, Edit, Label, Offsets, Row, Span
 
-RESERVED_FIELDS = frozenset({"id", "text", "source", "gold", "gold_labels", "cues", "group", "edits"})
+RESERVED_FIELDS = frozenset({"id", "text", "source", "gold", "gold_labels", "cues", "group", "edits", "word_labels"})
 DEFAULT_SOURCE = "user"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -42,6 +42,8 @@ def record_from_row(row: Row) -> dict[str, Any]:
         record["group"] = row.group
     if row.edits:
         record["edits"] = [_record_from_edit(edit) for edit in row.edits]
+    if row.spans:
+        record["word_labels"] = [_record_from_span(span) for span in row.spans]
     return record
 
 
@@ -76,6 +78,7 @@ def row_from_record(record: object, default_id: str) -> Row:
         cues=None if cues is None else _cues_from(cues, text),
         group=None if group is None else str(group),
         edits=_edits_from(record.get("edits") or ()),
+        spans=spans_from(record.get("word_labels") or (), text),
     )
 
 
@@ -84,6 +87,34 @@ def _record_from_edit(edit: Edit) -> dict[str, Any]:
     if edit.refusal is not None:
         record["refusal"] = edit.refusal
     return record
+
+
+def _record_from_span(span: Span) -> dict[str, Any]:
+    value = span.values[0] if len(span.values) == 1 else list(span.values)
+    record = {"label": span.label, "start": span.start, "end": span.end, "value": value}
+    return record | {"anchor": list(span.anchor)} if span.anchor else record
+
+
+def spans_from(records: Any, text: str) -> tuple[Span, ...]:
+    """A list as `value` means any of those classes."""
+
+    def offsets(start: int, end: int) -> Offsets:
+        if not (0 <= start < end <= len(text) and text[start:end].strip()):
+            raise InputError(f"the word label at {start}:{end} covers no word of the text")
+        return start, end
+
+    spans = []
+    try:
+        for record in records:
+            value, anchor = record["value"], record.get("anchor")
+            values = tuple(value) if isinstance(value, list) else (value,)
+            if not values or not all(isinstance(one, int | str) for one in values):
+                raise TypeError
+            place = offsets(record["start"], record["end"])
+            spans.append(Span(sys.intern(record["label"]), *place, values, offsets(*anchor) if anchor else None))
+    except (KeyError, TypeError):
+        raise InputError('"word_labels" must be a list of objects with label, start, end and value') from None
+    return tuple(spans)
 
 
 def _cues_from(records: Any, text: str) -> tuple[Cue, ...]:

@@ -11,7 +11,7 @@ from mightnot.errors import FormatError, InputError
 from mightnot.files import atomic_path, read_versioned_json, sha256_of, write_versioned_json
 from mightnot.schema.rows import SPLITS, Row
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INFO_FILE = "corpus.json"
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 # pandas and Python write NaN for a missing value.

@@ -9,9 +9,10 @@ from mightnot.corpus.spacing import detokenise
 from mightnot.errors import FormatError, InputError
 from mightnot.schema.rows import Row
 
+SOURCE = "labelled"
 FOLDER = Path(__file__).parent
 PUBLIC_TEXTS: dict[str, Callable[[], Iterable[str]]] = {
-    "amazon": lambda: map(detokenise, amazon.read_sentences()),
+    "amazon": lambda: map(detokenise, amazon.read_amazon()),
     "ewt": lambda: ewt.read_part("train"),
     "negex": lambda: (finding.text for finding in negex.read_half(scoring=False)),
     "szeged": lambda: (row.text for row in szeged.read_wikipedia(scoring=False)),
@@ -38,6 +39,6 @@ def public_rows() -> Iterator[Row]:
 
 def _row(text: str, marks: list[tuple[int, str]], file: Path, number: int) -> Row:
     try:
-        return marked_row(text, marks, f"labelled-{file.stem}")
+        return marked_row(text, marks, f"{SOURCE}-{file.stem}")
     except InputError as error:
         raise FormatError(f"{file}, line {number}: {error}; docs/labelling.md gives the notation") from None

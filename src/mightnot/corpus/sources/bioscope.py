@@ -1,11 +1,14 @@
 """BioScope (Vincze et al., 2008): biomedical sentences with negation and speculation cues."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
 from mightnot.corpus.annotated import FACTOR_OF_CUE_TYPE, row_from_cues
+from mightnot.corpus.scopes import scope_spans
 from mightnot.corpus.sources.source import PublicSource, on_github
-from mightnot.schema.rows import Cue, Row
+from mightnot.schema.rows import Cue, Offsets, Row
 
 SOURCE = PublicSource(
     name="bioscope",
@@ -42,16 +45,22 @@ def read_documents(path: Path) -> list[list[Row]]:
 
 
 def _row(sentence: ElementTree.Element, identifier: str) -> Row:
-    cues: list[Cue] = []
-    _collect_cues(sentence, 0, cues)
-    return row_from_cues(identifier, "".join(sentence.itertext()), cues, SOURCE.name)
+    text, places = "".join(sentence.itertext()), dict(_places(sentence, 0))
+    cues, parts = [], defaultdict(list)
+    for element in sentence.iter("cue"):
+        start, end = places[element]
+        if end > start:
+            cues.append(Cue(FACTOR_OF_CUE_TYPE[element.attrib["type"]], start, end, text[start:end]))
+            parts[element.get("ref")].append((start, end))
+    scopes = [(parts[one.get("id")], [places[one]]) for one in sentence.iter("xcope") if one.get("id") in parts]
+    spans = [span for own, scope in scopes for span in scope_spans(text, own, scope)]
+    return row_from_cues(identifier, text, cues, SOURCE.name, spans=spans)
 
 
-def _collect_cues(element: ElementTree.Element, start: int, cues: list[Cue]) -> int:
-    """Add the cues of the element that begins at `start`, and return where it ends."""
+def _places(element: ElementTree.Element, start: int) -> Iterator[tuple[ElementTree.Element, Offsets]]:
+    """The element that begins at `start` and each one inside it, with its offsets."""
     end = start + len(element.text or "")
     for child in element:
-        end = _collect_cues(child, end, cues) + len(child.tail or "")
-    if element.tag == "cue" and end > start:
-        cues.append(Cue(FACTOR_OF_CUE_TYPE[element.attrib["type"]], start, end, "".join(element.itertext())))
-    return end
+        yield from _places(child, end)
+        end += sum(map(len, child.itertext())) + len(child.tail or "")
+    yield element, (start, end)

@@ -3,7 +3,8 @@
 import itertools
 from pathlib import Path
 
-from mightnot.corpus.annotated import Mark, MarkedToken, join_tokens, row_from_cues
+from mightnot.corpus.annotated import Mark, MarkedToken, cues_with_scopes, join_tokens, row_from_cues
+from mightnot.corpus.scopes import scope_spans
 from mightnot.corpus.sources.source import PublicSource, on_github
 from mightnot.schema.factors import NEGATION
 from mightnot.schema.rows import Row
@@ -31,6 +32,7 @@ SOURCE = PublicSource(
 _WORD_COLUMN = 3
 # Each negation of a sentence adds three columns: cue, scope and event.
 _CUE_COLUMNS = slice(7, None, 3)
+_SCOPE_COLUMNS = slice(8, None, 3)
 
 
 def read_part(part: str) -> list[Row]:
@@ -39,16 +41,23 @@ def read_part(part: str) -> list[Row]:
 
 
 def read_sentences(path: Path) -> list[Row]:
-    """Uncertainty is not labelled. An affix ("unhappy") is no cue here, though the corpus marks it."""
+    """Uncertainty is not labelled. An affix ("unhappy") is no cue here, though the corpus marks it.
+
+    Its scopes take in the subject, where ours mostly do not, so only the words after a cue are labelled.
+    """
     lines = [line.split("\t") for line in path.read_text("utf-8").splitlines() if line.strip()]
     rows = []
     for (chapter, number), columns in itertools.groupby(lines, key=lambda line: line[:2]):
-        text, cues = join_tokens([_token(line) for line in columns], natural=True)
-        rows.append(row_from_cues(f"{SOURCE.name}-{chapter}-{number}", text, cues, SOURCE.name, known=[NEGATION]))
+        tokens = [_token(line) for line in columns]
+        text, cues = join_tokens(tokens, natural=True)
+        scopes = cues_with_scopes(tokens, natural=True)
+        spans = [span for parts, scope in scopes for span in scope_spans(text, parts, scope, known_from=parts[0][1])]
+        identifier = f"{SOURCE.name}-{chapter}-{number}"
+        rows.append(row_from_cues(identifier, text, cues, SOURCE.name, known=[NEGATION], spans=spans))
     return rows
 
 
 def _token(columns: list[str]) -> MarkedToken:
     word = columns[_WORD_COLUMN]
-    cues = columns[_CUE_COLUMNS]
-    return MarkedToken(word, tuple(Mark(NEGATION.name, key) for key, cue in enumerate(cues) if cue == word != "_"))
+    marks = tuple(Mark(NEGATION.name, key) for key, cue in enumerate(columns[_CUE_COLUMNS]) if cue == word != "_")
+    return MarkedToken(word, marks, tuple(key for key, cell in enumerate(columns[_SCOPE_COLUMNS]) if cell != "_"))

@@ -39,6 +39,13 @@ class Finding:
     text: str
     negated: bool
 
+    def place(self) -> tuple[int, int] | None:
+        """Where the concept stands in the text: as whole words if it can."""
+        concept = re.escape(self.concept)
+        patterns = (rf"(?<!\w){concept}(?!\w)", concept)
+        found = next(filter(None, (re.search(one, self.text, re.IGNORECASE) for one in patterns)), None)
+        return found.span() if found and self.concept else None
+
 
 def read_half(*, scoring: bool) -> list[Finding]:
     """Odd-numbered reports are for training, even-numbered ones for scoring."""

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mightnot.corpus.sieve import Sieve
 from mightnot.corpus.sources import sfu
@@ -32,6 +32,8 @@ YELP = WeakSource("yelp", read_yelp, train=None, dev=3_850, test=1_000)
 def build_augmented(source: WeakSource, seed: int) -> UnsavedCorpus:
     sieve = Sieve()
     splits, gold_counts = sfu.split_statements(sfu.read_sentences(), seed, sieve)
+    # The paper's model has no word labels, and stored results know these corpora by their hashes.
+    splits = {split: [replace(row, spans=()) for row in rows] for split, rows in splits.items()}
     labeller, report = fit_labeller(splits)
     sentences, weak_counts = draw_sentences(source, seed, sieve)
     for split, numbered in sentences.items():

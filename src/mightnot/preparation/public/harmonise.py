@@ -70,7 +70,7 @@ def harmonise(row: Row, *, mend_omissions: bool = False) -> Row:
     known = [factor for factor in FACTORS if row.labels.get(factor.field) is not None]
     names = {factor.name for factor in known}
     kept = [cue for cue in negation + hedges if cue.factor in names]
-    mended = row_from_cues(row.id, text, kept, row.source, known=known)
+    mended = row_from_cues(row.id, text, kept, row.source, known=known, spans=row.spans)
     return replace(mended, gold=row.gold and mended.labels == row.labels)
 
 

@@ -1,15 +1,16 @@
 """The corpus of the shipped model: reviews, science, fiction and clinical notes, of every length."""
 
 import random
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mightnot.corpus import written
+from mightnot.corpus import labelled, written
 from mightnot.corpus.annotated import FACTORS
 from mightnot.corpus.sieve import LONGEST, SHORTEST, Sieve, text_key
-from mightnot.corpus.sources import bioscope, cdsco, negex, sfu
+from mightnot.corpus.sources import bioscope, cdsco, negex, sfu, szeged
 from mightnot.corpus.sources.amazon import read_amazon
 from mightnot.corpus.sources.yelp import read_yelp
 from mightnot.corpus.spacing import detokenise
@@ -18,6 +19,7 @@ from mightnot.preparation.public.augmented import AMAZON, draw_sentences
 from mightnot.preparation.public.clinical import label_findings
 from mightnot.preparation.public.harmonise import harmonise
 from mightnot.preparation.public.reserved import is_reserved, scoring_keys
+from mightnot.preparation.public.word_rows import CueWordings, with_concepts, with_kinds, with_wide_cues
 from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import SPLITS, Row
 
@@ -28,7 +30,11 @@ SHORT_AMAZON_ROWS = 30_000
 LONG_AMAZON_ROWS = 15_000
 YELP_ROWS = 12_000
 LONGEST_REVIEW = 45
-FLIPPED_SHARE = 0.4
+LABELLED_DEV_EVERY = 20
+WIKIPEDIA_DEV_ROWS = 500
+PLAIN_WIKIPEDIA_EVERY = 2
+LONGEST_WIKIPEDIA = 60
+FLIPPED_SHARE = 0.35
 
 
 def build_mixed(seed: int) -> UnsavedCorpus:
@@ -46,9 +52,11 @@ def with_pairs(corpus: UnsavedCorpus, seed: int, parse_cache: Path | None = None
     }
     # A flip can land on a held-out text.
     reserved = corpus.reserved | {text_key(row.text) for row in splits["dev"] + splits["test"]}
-    train = [row for row in splits["train"] if not is_reserved(row.text, reserved)]
+    free = [row for row in splits["train"] if not is_reserved(row.text, reserved)]
+    wordings = CueWordings([row for row in corpus.splits["train"] if row.source.startswith(labelled.SOURCE)])
+    train = [row for row in free if row.gold or row.spans or not wordings.are_overlooked(row)]
     read = len(splits["train"])
-    counts = {"read": read, "kept": len(train), "reserved": read - len(train)}
+    counts = {"read": read, "kept": len(train), "reserved": read - len(free), "cue_overlooked": len(free) - len(train)}
     return replace(corpus, splits={**splits, "train": train}, counts={**corpus.counts, "paired train": counts})
 
 
@@ -71,10 +79,13 @@ def gather(seed: int) -> UnsavedCorpus:
 
     _add_whole_sentences(mix, sentences, held_out)
     _add_abstracts(mix)
+    findings = negex.read_half(scoring=False)
+    _add_labelled(mix, with_concepts([*labelled.written_rows(), *labelled.public_rows()], findings))
+    _add_wikipedia(mix)
     mix.add(map(harmonise, cdsco.read_part("training")))
-    mix.add(label_findings(negex.read_half(scoring=False)))
+    mix.add(with_concepts(label_findings(findings), findings))
     mix.add(written.write_rows(seed))
-    _add_reviews(mix, amazon["train"])
+    _add_reviews(mix, amazon["train"], random.Random(seed))
     return UnsavedCorpus(mix.splits, mix.counts, *fit_labeller(statements), reserved=frozenset(reserved))
 
 
@@ -96,12 +107,12 @@ class _Mix:
     def leave_out(self, source: str, reason: str) -> None:
         self.counts[source].update(["read", reason])
 
-    def add(self, rows: Iterable[Row]) -> None:
+    def add(self, rows: Iterable[Row], dev_rows: int = DEV_ROWS_PER_SOURCE) -> None:
         """Give a few random rows to dev, and the rest to train."""
         kept = list(self.admitted(rows))
         self.rng.shuffle(kept)
-        self.splits["dev"] += kept[:DEV_ROWS_PER_SOURCE]
-        self.splits["train"] += kept[DEV_ROWS_PER_SOURCE:]
+        self.splits["dev"] += kept[:dev_rows]
+        self.splits["train"] += kept[dev_rows:]
 
 
 def _add_whole_sentences(mix: _Mix, sentences: list[sfu.Sentence], held_out: set[str]) -> None:
@@ -120,7 +131,8 @@ def _add_whole_sentences(mix: _Mix, sentences: list[sfu.Sentence], held_out: set
 
 
 def _add_abstracts(mix: _Mix) -> None:
-    documents = bioscope.read_abstracts()
+    kinds = {row.text: row.spans for row in szeged.read_biology(scoring=False)}
+    documents = [with_kinds(rows, kinds) for rows in bioscope.read_abstracts()]
     mix.rng.shuffle(documents)
     dev: list[Row] = []
     for rows in documents:
@@ -131,11 +143,34 @@ def _add_abstracts(mix: _Mix) -> None:
     mix.splits["dev"] += dev
 
 
-def _add_reviews(mix: _Mix, short_amazon: list[tuple[int, str]]) -> None:
-    long_amazon = _sample(read_amazon(), LONGEST + 1, LONGEST_REVIEW, LONG_AMAZON_ROWS, mix.rng)
-    yelp = _sample(read_yelp(), SHORTEST, LONGEST, YELP_ROWS, mix.rng)
+def _add_labelled(mix: _Mix, rows: Iterable[Row]) -> None:
+    """A row's split follows from its words, so it stays as rows are added. "?Sprain" and "Sprain" both count."""
+    taken, texts = set(mix.sieve.seen), set()
+    for row in rows:
+        key = text_key(row.text)
+        if is_reserved(row.text, mix.reserved):
+            mix.leave_out(row.source, "reserved")
+        elif key in taken or row.text in texts:
+            mix.leave_out(row.source, "duplicate")
+        else:
+            texts.add(row.text)
+            mix.sieve.seen.add(key)
+            mix.counts[row.source].update(["read", "kept"])
+            mix.splits["dev" if zlib.crc32(key.encode()) % LABELLED_DEV_EVERY == 0 else "train"].append(row)
+
+
+def _add_wikipedia(mix: _Mix) -> None:
+    rows = [with_wide_cues(row) for row in szeged.read_wikipedia(scoring=False)]
+    rows = [row for row in rows if len(row.text.split()) <= LONGEST_WIKIPEDIA]
+    plain = [row for row in rows if not row.cues][::PLAIN_WIKIPEDIA_EVERY]
+    mix.add([row for row in rows if row.cues] + plain, dev_rows=WIKIPEDIA_DEV_ROWS)
+
+
+def _add_reviews(mix: _Mix, short_amazon: list[tuple[int, str]], rng: random.Random) -> None:
+    long_amazon = _sample(read_amazon(), LONGEST + 1, LONGEST_REVIEW, LONG_AMAZON_ROWS, rng)
+    yelp = _sample(read_yelp(), SHORTEST, LONGEST, YELP_ROWS, rng)
     for source, sentences in ("amazon", short_amazon[:SHORT_AMAZON_ROWS] + long_amazon), ("yelp", yelp):
-        mix.add(_unlabelled(f"{source}-{number}", text, source, mix.rng) for number, text in sentences)
+        mix.add(_unlabelled(f"{source}-{number}", text, source, rng) for number, text in sentences)
 
 
 def _sample(texts: Iterable[str], shortest: int, longest: int, size: int, rng: random.Random) -> list[tuple[int, str]]:

@@ -1,0 +1,71 @@
+"""Bringing word labels of several origins onto the rows of the shipped model's corpus."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from mightnot.corpus.annotated import row_from_cues
+from mightnot.corpus.sources import negex
+from mightnot.preparation.public.harmonise import find_cues, outside
+from mightnot.schema.factors import UNCERTAINTY
+from mightnot.schema.rows import Offsets, Row, Span
+from mightnot.schema.word_labels import DENIED, HEDGE_KINDS, KIND, OTHER_KINDS, status_spans
+from mightnot.text.words import model_form, split_words
+
+# Uncertain in the wide sense wherever they stand, though Szeged marks them only as hedges or conditions.
+_WIDE_CUES = re.compile(r"\b(?:may|might|must|should|would|(?:can|could)(?! ?not|['’]t)|[Ii]f|[Uu]nless|[Ww]hether)\b")
+LONGEST_CUE = 5
+MIN_CUE_COUNT = 2
+
+
+def with_wide_cues(row: Row) -> Row:
+    """A row of Szeged with the cues of this project: it also marks "studied" and "until", and leaves out "can"."""
+    wide = find_cues(_WIDE_CUES, row.text, UNCERTAINTY.name)
+    places = {(cue.start, cue.end) for cue in wide}
+    kinds = [span for span in row.spans if span.values[0] in HEDGE_KINDS or (span.start, span.end) in places]
+    kept = [cue for cue in row.cues or () if any(span.start == cue.start for span in kinds)]
+    added = outside(wide, kept)
+    kinds += [Span(KIND, cue.start, cue.end, OTHER_KINDS) for cue in added]
+    mended = row_from_cues(row.id, row.text, kept + added, row.source, known=[UNCERTAINTY], spans=kinds)
+    return replace(mended, gold=mended.labels == row.labels)
+
+
+def with_kinds(rows: Iterable[Row], kinds: Mapping[str, tuple[Span, ...]]) -> list[Row]:
+    """Rows of BioScope, with the kinds that Szeged gives the cues of the same sentence."""
+    return [replace(row, spans=row.spans + kinds.get(row.text, ())) for row in rows]
+
+
+def with_concepts(rows: Iterable[Row], findings: Iterable[negex.Finding]) -> Iterator[Row]:
+    """Rows with people's label for each concept of NegEx that they hold. It has no class for a possible one."""
+    spans: dict[str, list[Span]] = defaultdict(list)
+    for finding in dict.fromkeys(replace(finding, report=0) for finding in findings):
+        if place := finding.place():
+            spans[finding.text] += status_spans(*place, "absent") if finding.negated else [Span(DENIED, *place, (False,))]
+    # A model-made label is of a bare term, where a concept may hold its own cue, so it comes last and holds.
+    return (replace(row, spans=(*spans.get(row.text, ()), *row.spans)) for row in rows)
+
+
+def _phrases(text: str) -> Iterator[tuple[tuple[str, ...], Offsets]]:
+    words = split_words(text)
+    forms = [model_form(word.text) for word in words]
+    for first in range(len(words)):
+        for last in range(first, min(first + LONGEST_CUE, len(words))):
+            yield tuple(forms[first : last + 1]), (words[first].start, words[last].end)
+
+
+class CueWordings:
+    """The wordings that labelled rows mostly mark as a cue. Rules that do not know one would teach the opposite."""
+
+    def __init__(self, labelled: Sequence[Row]) -> None:
+        marked = Counter(
+            tuple(model_form(word.text) for word in split_words(cue.text)) for row in labelled for cue in row.cues or ()
+        )
+        seen = Counter(phrase for row in labelled for phrase, _ in _phrases(row.text) if phrase in marked)
+        self._wordings = {one for one, count in marked.items() if count >= max(MIN_CUE_COUNT, seen[one] / 2)}
+
+    def are_overlooked(self, row: Row) -> bool:
+        return any(
+            phrase in self._wordings and not any(cue.start < end and start < cue.end for cue in row.cues or ())
+            for phrase, (start, end) in _phrases(row.text)
+        )
