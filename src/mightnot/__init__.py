@@ -8,7 +8,7 @@ from mightnot.errors import MightnotError, needs_extra
 if TYPE_CHECKING:
     from mightnot import metrics
     from mightnot.evaluation import evaluate
-    from mightnot.model import Analysis, Comparison, Encoding, Model, Results, Rewrite, load
+    from mightnot.model import Analysis, Comparison, Encoding, Finding, Model, Results, Rewrite, load
     from mightnot.preparation import prepare
     from mightnot.training import export, train
 
@@ -16,6 +16,7 @@ __all__ = [
     "Analysis",
     "Comparison",
     "Encoding",
+    "Finding",
     "MightnotError",
     "Model",
     "Results",

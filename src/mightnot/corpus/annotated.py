@@ -35,7 +35,9 @@ def _spaced(tokens: Sequence[MarkedToken], natural: bool) -> list[str]:
     return spaced_words(words) if natural else [f" {word}" if i else word for i, word in enumerate(words)]
 
 
-def cues_with_scopes(tokens: Sequence[MarkedToken], *, natural: bool = False) -> list[tuple[list[Offsets], list[Offsets]]]:
+def cues_with_scopes(
+    tokens: Sequence[MarkedToken], *, natural: bool = False
+) -> list[tuple[list[Offsets], list[Offsets]]]:
     """The parts and the scope of each cue that has one, as offsets into the text of `join_tokens`."""
     parts: dict[int, list[Offsets]] = defaultdict(list)
     scopes: dict[int, list[Offsets]] = defaultdict(list)

@@ -10,7 +10,7 @@ from typing import Any
 
 from mightnot.errors import InputError, needs_extra
 from mightnot.model import Model, ModelSource, Results, as_model
-from mightnot.model.results import COMPARISON_SPECIMEN, REWRITE_SPECIMEN, analysis_specimen
+from mightnot.model.results import COMPARISON_SPECIMEN, REWRITE_SPECIMEN
 from mightnot.tables.merging import Merger
 from mightnot.text.sentences import Segment
 
@@ -37,7 +37,7 @@ def analyze(
     """Add the fields of `Model.analyze`."""
 
     def compute(model: Model, texts: list[str]) -> Columns:
-        return _columns(model.analyze(texts, segment=segment), analysis_specimen(model.factors))
+        return _columns(model.analyze(texts, segment=segment), model.analysis_specimen)
 
     return _map("analyze", compute, dataset, {"text": column}, model, options)
 

@@ -4,11 +4,32 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from mightnot.model.model import Model
-from mightnot.model.records import Analysis, Comparison, Encoding, Posterior, Rewrite, SentenceAnalysis
+from mightnot.model.records import (
+    Analysis,
+    Comparison,
+    Encoding,
+    Finding,
+    LabelledWord,
+    Posterior,
+    Rewrite,
+    SentenceAnalysis,
+)
 from mightnot.model.results import Results
 from mightnot.storage.folder import open_folder
 
-__all__ = ["Analysis", "Comparison", "Encoding", "Model", "Posterior", "Results", "Rewrite", "SentenceAnalysis", "load"]
+__all__ = [
+    "Analysis",
+    "Comparison",
+    "Encoding",
+    "Finding",
+    "LabelledWord",
+    "Model",
+    "Posterior",
+    "Results",
+    "Rewrite",
+    "SentenceAnalysis",
+    "load",
+]
 
 ModelSource = Model | str | Path | None
 

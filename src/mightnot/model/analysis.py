@@ -1,75 +1,103 @@
-"""Analysing and comparing whole texts, which are split into sentences and never cut."""
+"""Analysing whole texts, which are split into sentences and never cut."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from mightnot.model.reader import Reader, Statement
-from mightnot.model.records import Analysis, Comparison, SentenceAnalysis
-from mightnot.schema.factors import CONTENT, NEGATION, UNCERTAINTY
-from mightnot.schema.rows import Label
+from mightnot.model.passages import SplitText
+from mightnot.model.reader import STATEMENTS_PER_PASS, Reader, Statement
+from mightnot.model.records import DIGITS, Analysis, SentenceAnalysis
+from mightnot.model.word_reader import WordReader
+from mightnot.schema.rows import Cue, Label
+from mightnot.schema.word_labels import HEDGE_KINDS
 from mightnot.text.sentences import Segment
+from mightnot.text.words import Word
 
-DIGITS = 4
-# A hedged claim neither repeats nor denies the plain one, so it scores between the two.
-CERTAINTY_DISCOUNT = 0.25
-
-
-def _read_sentences(reader: Reader, texts: Sequence[str], segment: Segment) -> list[dict[int, Statement]]:
-    """Each text's sentences, by their offset."""
-    spans = [reader.sentence_spans(text, segment) for text in texts]
-    read = iter(reader.read([text[a:b] for text, found in zip(texts, spans, strict=True) for a, b in found]))
-    return [{start: next(read) for start, _ in found} for found in spans]
+CERTAINTY_DIGITS = 2
 
 
-def read_texts(reader: Reader, texts: Sequence[str], segment: Segment) -> list[Statement | None]:
-    return [
-        reader.merge(text, list(sentences.values())) if sentences else None
-        for text, sentences in zip(texts, _read_sentences(reader, texts, segment), strict=True)
+@dataclass(slots=True)
+class _Verdict:
+    """What was found in one window of a sentence. `shares` holds each factor's class probabilities."""
+
+    shares: dict[str, list[float]]
+    cues: list[Cue] = field(default_factory=list)
+    certainty: float | None = 1.0
+
+
+def analyze_texts(words: WordReader, texts: Sequence[str], segment: Segment) -> list[Analysis]:
+    splits = [SplitText(words.reader, text, segment) for text in texts]
+    windows = [[list(split.windows(at)) for at in range(len(split.spans))] for split in splits]
+    flat = [(text, window) for text, found in zip(texts, windows, strict=True) for own in found for window in own]
+    judged = _judge(words, flat)
+    verdicts = [[[next(judged) for _ in own] for own in found] for found in windows]
+    if words.has_scopes:
+        _carry_down_lists(words, splits, verdicts)
+    return [_analysis(words, split, found) for split, found in zip(splits, verdicts, strict=True)]
+
+
+def _judge(words: WordReader, windows: list[tuple[str, list[Word]]]) -> Iterator[_Verdict]:
+    for at in range(0, len(windows), STATEMENTS_PER_PASS):
+        chunk = windows[at : at + STATEMENTS_PER_PASS]
+        glances = words.reader.screen([window for _, window in chunk])
+        read = _read(words, [window for window, shares in zip(chunk, glances, strict=True) if shares is None])
+        yield from (next(read) if shares is None else _Verdict(shares) for shares in glances)
+
+
+def _read(words: WordReader, windows: list[tuple[str, list[Word]]]) -> Iterator[_Verdict]:
+    if words.labels:
+        return (_Verdict(_shares(one.statement), words.cues(one), words.certainty(one)) for one in words.read(windows))
+    return (_Verdict(_shares(one), words.reader.cues(one)) for one in words.reader.read_windows(windows))
+
+
+def _shares(statement: Statement) -> dict[str, list[float]]:
+    return {name: shares.tolist() for name, shares in statement.probabilities.items()}
+
+
+def _carry_down_lists(words: WordReader, splits: list[SplitText], verdicts: list[list[list[_Verdict]]]) -> None:
+    """A cue in a list's header also governs the items, each of which is read again behind it."""
+    items = []
+    for split, found in zip(splits, verdicts, strict=True):
+        for at, (start, _) in enumerate(split.spans if len(split.spans) > 1 else ()):
+            if cues := [cue for header in split.headers(at) for cue in found[header][-1].cues]:
+                items += [(split.text, window, start, cues) for window in split.windows(at, under_headers=True)]
+    passages = words.read([(text, window) for text, window, *_ in items])
+    for passage, (*_, start, cues) in zip(passages, items, strict=True):
+        own = [word for word in passage.statement.words if word.start >= start and any(map(str.isalpha, word.text))]
+        for again in words.cues(passage):
+            for cue in (cue for cue in cues if (cue.factor, cue.start) == (again.factor, again.start)):
+                cue.scope.extend((max(a, own[0].start), b) for a, b in again.scope if own and b > own[0].start)
+
+
+def _analysis(words: WordReader, split: SplitText, verdicts: list[list[_Verdict]]) -> Analysis:
+    sentences = [
+        SentenceAnalysis(split.text[start:end], start, end, *_factors(words.reader, own), _hedging(words, own))
+        for (start, end), own in zip(split.spans, verdicts, strict=True)
     ]
+    every = [verdict for own in verdicts for verdict in own]
+    cues = [cue for verdict in every for cue in verdict.cues]
+    return Analysis(split.text, *_factors(words.reader, every), cues, sentences, _hedging(words, every))
 
 
-def _verdict(reader: Reader, statement: Statement | None) -> tuple[dict[str, Any], dict[str, Label]]:
-    probabilities: dict[str, Any] = dict.fromkeys(factor.name for factor in reader.factors)
-    labels: dict[str, Label] = dict.fromkeys(factor.field for factor in reader.factors)
-    if statement:
-        for factor in reader.factors:
-            shares = [round(share, DIGITS) for share in statement.probabilities[factor.name].tolist()]
+def _factors(reader: Reader, verdicts: list[_Verdict]) -> tuple[dict[str, Any], dict[str, Label]]:
+    """Each factor comes from the window least likely to be of its first class."""
+    probabilities: dict[str, Any] = {}
+    labels: dict[str, Label] = {}
+    for factor in reader.factors:
+        probabilities[factor.name] = labels[factor.field] = None
+        if verdicts:
+            exact = min([verdict.shares[factor.name] for verdict in verdicts])
+            shares = [round(share, DIGITS) for share in exact]
             probabilities[factor.name] = shares[1] if factor.binary else dict(zip(factor.classes, shares, strict=True))
-            labels[factor.field] = factor.classes[statement.classes[factor.name]]
+            labels[factor.field] = factor.classes[exact.index(max(exact))]
     return probabilities, labels
 
 
-def analyze_texts(reader: Reader, texts: Sequence[str], segment: Segment) -> list[Analysis]:
-    return [
-        Analysis(
-            text,
-            *_verdict(reader, reader.merge(text, list(sentences.values())) if sentences else None),
-            cues=[cue for start, sentence in sentences.items() for cue in reader.cues(sentence, start)],
-            sentences=[
-                SentenceAnalysis(sentence.text, start, start + len(sentence.text), *_verdict(reader, sentence))
-                for start, sentence in sentences.items()
-            ],
-        )
-        for text, sentences in zip(texts, _read_sentences(reader, texts, segment), strict=True)
-    ]
-
-
-def compare_texts(reader: Reader, pairs: Sequence[tuple[str, str]], segment: Segment) -> list[Comparison]:
-    distinct = list(dict.fromkeys(text for pair in pairs for text in pair))
-    read = dict(zip(distinct, read_texts(reader, distinct, segment), strict=True))
-    return [_compare(reader, left, right, read[left], read[right]) for left, right in pairs]
-
-
-def _compare(reader: Reader, left: str, right: str, a: Statement | None, b: Statement | None) -> Comparison:
-    if not (a and b):
-        return Comparison(left, right, None, None, None, None)
-    x, y = a.mean[reader.columns[CONTENT]], b.mean[reader.columns[CONTENT]]
-    similarity = float(x @ y) / max(float(np.linalg.norm(x) * np.linalg.norm(y)), 1e-12)
-    polarity, certainty = (
-        a.classes[name] == b.classes[name] if name in a.classes else None for name in (NEGATION.name, UNCERTAINTY.name)
-    )
-    # Unrelated contents score 0 whatever their polarity: two negatives must not make a match.
-    score = max(similarity, 0.0) * (-1 if polarity is False else 1) * (1 - CERTAINTY_DISCOUNT * (certainty is False))
-    return Comparison(left, right, round(similarity, DIGITS), round(score, DIGITS) + 0.0, polarity, certainty)
+def _hedging(words: WordReader, verdicts: list[_Verdict]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if words.has_kinds:
+        found["hedged"] = any(cue.kind in HEDGE_KINDS for one in verdicts for cue in one.cues) if verdicts else None
+    if words.has_certainty:
+        grades = [verdict.certainty for verdict in verdicts if verdict.certainty is not None]
+        found["certainty"] = round(min(grades), CERTAINTY_DIGITS) if grades else None
+    return found

@@ -12,16 +12,29 @@ import numpy as np
 from mightnot.arrays import Floats
 from mightnot.errors import InputError, UnsupportedError, needs_extra
 from mightnot.files import damaged
-from mightnot.model.analysis import analyze_texts, compare_texts, read_texts
+from mightnot.model.analysis import analyze_texts
+from mightnot.model.assessment import assess_texts
+from mightnot.model.comparison import compare_texts, read_texts
 from mightnot.model.inputs import Texts, index_of, listed, paired
+from mightnot.model.labelling import label_texts
+from mightnot.model.mentions import find_mentions, given_mentions
 from mightnot.model.reader import Reader
-from mightnot.model.records import Analysis, Comparison, Encoding, Posterior, Rewrite
+from mightnot.model.records import Analysis, Comparison, Encoding, Finding, LabelledWord, Posterior, Rewrite
 from mightnot.model.regenerating import Regenerator
-from mightnot.model.results import COMPARISON_SPECIMEN, REWRITE_SPECIMEN, Results, analysis_specimen
+from mightnot.model.results import (
+    COMPARISON_SPECIMEN,
+    FINDING_SPECIMEN,
+    REWRITE_SPECIMEN,
+    Assessments,
+    Results,
+    analysis_specimen,
+)
 from mightnot.model.rewriting import SentenceRewriter, rewrite_texts
+from mightnot.model.word_reader import WordReader
 from mightnot.runtime.base import Method, Runtime
 from mightnot.schema.assets import Assets
 from mightnot.schema.rows import Label
+from mightnot.schema.word_labels import STATUS_LABELS
 from mightnot.storage.folder import MANIFEST, ModelFolder, folder_of_files
 from mightnot.text.sentences import Segment, require_segment
 from mightnot.text.shorthand import Shorthand
@@ -88,6 +101,9 @@ class Model:
         self.supervised = self.recipe.objectives.inf.weight > 0
         self._assets = assets
         self._reader = Reader(manifest, _start_runtime(folder, assets, device), shorthand)
+        self._words = WordReader(self._reader, self.recipe.words)
+        self.assesses = all(label in self._words.columns for label in STATUS_LABELS)
+        self.analysis_specimen = analysis_specimen(self.factors, self._words.has_kinds, self._words.has_certainty)
         self.class_means = self._reader.class_means
         self._files, self.device = tuple(folder.held.items()), device
 
@@ -111,8 +127,48 @@ class Model:
         """Each factor's probability and label, for the text and for each of its sentences, and the cue words."""
         self._require_supervised("analyze")
         require_segment(segment)
-        analyses = _in_chunks(lambda chunk: analyze_texts(self._reader, chunk, segment), listed(texts))
-        return _like(texts, analyses, analysis_specimen(self.factors))
+        analyses = _in_chunks(lambda chunk: analyze_texts(self._words, chunk, segment), listed(texts))
+        return _like(texts, analyses, self.analysis_specimen)
+
+    @overload
+    def assess(  # type: ignore[overload-overlap]
+        self, texts: str, terms: Texts | None = ..., *, spans: Iterable[Any] | None = ..., segment: Segment = ...
+    ) -> Results[Finding]: ...
+    @overload
+    def assess(
+        self,
+        texts: Iterable[str],
+        terms: Texts | None = ...,
+        *,
+        spans: Iterable[Any] | None = ...,
+        segment: Segment = ...,
+    ) -> Assessments: ...
+    def assess(
+        self, texts: Texts, terms: Texts | None = None, *, spans: Iterable[Any] | None = None, segment: Segment = "auto"
+    ) -> Results[Finding] | Assessments:
+        """Whether each mention of a term is present, absent, possible or hypothetical.
+
+        Give the `terms` to look for, or your own `spans`: a list of (start, end) for each text.
+        """
+        self._require_word_labels("assess", self.assesses)
+        require_segment(segment)
+        if (terms is None) == (spans is None):
+            raise InputError('assess needs either terms, such as ["fever"], or spans, such as [(3, 8)]; give one')
+        inputs = listed(texts)
+        if terms is not None:
+            mentions = find_mentions(inputs, terms, self._reader.shorthand)
+        else:
+            mentions = given_mentions(inputs, [spans] if isinstance(texts, str) else spans)
+        found = _in_chunks(lambda chunk: assess_texts(self._words, chunk, segment), zip(inputs, mentions, strict=True))
+        results = [Results(findings, FINDING_SPECIMEN) for findings in found]
+        return results[0] if isinstance(texts, str) else Assessments(results, index_of(texts))
+
+    def label_words(self, texts: Texts, *, segment: Segment = "auto") -> list[LabelledWord] | list[list[LabelledWord]]:
+        """Each word's latents, and its class for every word label of the recipe."""
+        self._require_word_labels("label_words", bool(self._words.labels))
+        require_segment(segment)
+        found = _in_chunks(lambda chunk: label_texts(self._words, chunk, segment), listed(texts))
+        return found[0] if isinstance(texts, str) else found
 
     @overload
     def rewrite(  # type: ignore[overload-overlap]
@@ -295,6 +351,13 @@ class Model:
     def _require_generative(self, call: str) -> None:
         if not self.generative:
             raise UnsupportedError(f"{call} needs an LSTM decoder, and this model edits; train one with cpu/full")
+
+    def _require_word_labels(self, call: str, has_them: bool) -> None:
+        if not has_them:
+            raise UnsupportedError(
+                f"{call} needs word labels that this model lacks; use the shipped model, default, "
+                "or one fine-tuned from it"
+            )
 
     def _require_supervised(self, call: str) -> None:
         if not self.supervised:

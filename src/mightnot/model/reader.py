@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import groupby
 
 import numpy as np
 
 from mightnot.arrays import Floats, softmax
 from mightnot.runtime.base import Runtime
+from mightnot.schema.recipe import side_by_side
 from mightnot.schema.rows import Cue
 from mightnot.storage.folder import Manifest
 from mightnot.text.pieces import MAX_WORDS
@@ -34,16 +35,16 @@ class Statement:
     classes: dict[str, int]
     cue_logits: Floats | None = None
     word_states: Floats | None = None
+    unit_states: Floats | None = None
 
 
 class Reader:
     def __init__(self, manifest: Manifest, runtime: Runtime, shorthand: Shorthand | None = None) -> None:
         self.runtime, self.shorthand = runtime, shorthand
         self.factors = manifest.recipe.factors
-        sizes = manifest.recipe.latent_sizes
-        self.width = sum(sizes.values())
-        ends = accumulate(sizes.values())
-        self.columns = {name: slice(end - size, end) for (name, size), end in zip(sizes.items(), ends, strict=True)}
+        self.width = sum(manifest.recipe.latent_sizes.values())
+        self.columns = side_by_side(manifest.recipe.latent_sizes)
+        self._screen_threshold = manifest.recipe.screen.threshold
         self._heads = {
             name: tuple(np.array(part, np.float32) / head.temperature for part in (head.weight, head.bias))
             for name, head in manifest.heads.items()
@@ -76,7 +77,26 @@ class Reader:
             for text, found, parts in zip(texts, words, windows, strict=True)
         ]
 
-    def _read(self, windows: list[tuple[str, list[Word]]], keep_states: bool) -> list[Statement]:
+    def screen(self, windows: Sequence[Sequence[Word]]) -> list[dict[str, list[float]] | None]:
+        """Each factor's class probabilities where a glance finds nothing, and None where the encoder must read."""
+        if not self._screen_threshold:
+            return [None] * len(windows)
+        chances = (0.5 + 0.5 * np.tanh(self.runtime.screen(windows) / 2)).tolist()
+        others = [(factor.name, len(factor.classes) - 1) for factor in self.factors]
+        return [
+            {name: [1 - chance, *[chance / count] * count] for (name, count), chance in zip(others, row, strict=False)}
+            if max(row) < self._screen_threshold
+            else None
+            for row in chances
+        ]
+
+    def read_windows(self, windows: Sequence[tuple[str, list[Word]]]) -> list[Statement]:
+        """Each window is a text and at most MAX_WORDS words of it. Its statement keeps its units' states."""
+        return self._read(windows, keep_units=True) if windows else []
+
+    def _read(
+        self, windows: Sequence[tuple[str, list[Word]]], keep_states: bool = False, keep_units: bool = False
+    ) -> list[Statement]:
         reading = self.runtime.read([as_read(words) for _, words in windows], [words for _, words in windows])
         probabilities = self.classify(self.split(reading.mean))
         classes = {name: table.argmax(1).tolist() for name, table in probabilities.items()}
@@ -90,6 +110,7 @@ class Reader:
                 {name: column[row] for name, column in classes.items()},
                 reading.cue_logits[row] if reading.cue_logits else None,
                 reading.word_states[row] if reading.word_states and keep_states else None,
+                reading.unit_states[row] if reading.unit_states and keep_units else None,
             )
             for row, (text, words) in enumerate(windows)
         ]
@@ -118,21 +139,22 @@ class Reader:
         logits = statement.cue_logits[:, list(self.columns).index(factor)]
         return np.flatnonzero(logits > 0).tolist() or [int(logits.argmax())]
 
-    def cues(self, statement: Statement, offset: int) -> list[Cue]:
+    def cues(self, statement: Statement) -> list[Cue]:
         found = []
         for factor in self._heads:
             for _, neighbours in groupby(enumerate(self.cue_words(statement, factor)), lambda at: at[1] - at[0]):
                 indices = [index for _, index in neighbours]
-                start, end = _whole_words(statement.words, indices[0], indices[-1])
-                found.append(Cue(factor, offset + start, offset + end, statement.text[start:end]))
+                found.append(cue_of(statement, factor, indices[0], indices[-1]))
         return sorted(found, key=lambda cue: cue.start)
 
 
-def _whole_words(words: list[Word], first: int, last: int) -> tuple[int, int]:
+def cue_of(statement: Statement, factor: str, first: int, last: int) -> Cue:
     """A reader sees "doesn't" and "cannot" as one word, so a cue that starts inside one takes all of it."""
+    words = statement.words
     if first and words[first - 1].end == words[first].start and words[first].text[0].isalpha():
         first -= words[first - 1].text.isalpha()
-    return words[first].start, words[last].end
+    start, end = words[first].start, words[last].end
+    return Cue(factor, start, end, statement.text[start:end], parts=[(start, end)])
 
 
 def _windows(text: str, words: list[Word]) -> list[tuple[str, list[Word]]]:

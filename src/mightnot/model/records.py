@@ -9,11 +9,14 @@ import numpy as np
 from mightnot.arrays import Floats
 from mightnot.errors import needs_extra
 from mightnot.schema.rows import Cue, Label
+from mightnot.schema.word_labels import TermStatus
 
 if TYPE_CHECKING:
     import pandas
 
 Status = Literal["changed", "unchanged", "refused"]
+DIGITS = 4
+HEDGING = ("hedged", "certainty")
 
 
 def _by_name(record: object, name: str, *tables: str) -> Any:
@@ -24,12 +27,29 @@ def _by_name(record: object, name: str, *tables: str) -> Any:
     raise AttributeError(f"{type(record).__name__} has no {name}")
 
 
+class _Verdicts:
+    """A model's own factor keeps its name where that is "hedged" or "certainty"."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return _by_name(self, name, "probabilities", "labels", "hedging")
+        except AttributeError:
+            if name in HEDGING:
+                return None
+            if name == "hedging":  # a record that an earlier release pickled
+                return {}
+            raise
+
+    def _with_hedging(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields | {name: value for name, value in self.hedging.items() if name not in fields}
+
+
 @dataclass(frozen=True)
-class SentenceAnalysis:
+class SentenceAnalysis(_Verdicts):
     """`probabilities` is keyed by factor ("negation") and `labels` by field ("negated"); each is also an attribute.
 
     A binary factor's probability is its second class's; a multi-class factor has one for each class.
-    Offsets point into the whole text.
+    Offsets point into the whole text. `hedging` holds `hedged` and `certainty`, if the model has word labels for them.
     """
 
     text: str
@@ -37,16 +57,15 @@ class SentenceAnalysis:
     end: int
     probabilities: dict[str, Any]
     labels: dict[str, Label]
-
-    def __getattr__(self, name: str) -> Any:
-        return _by_name(self, name, "probabilities", "labels")
+    hedging: dict[str, Any] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"text": self.text, "start": self.start, "end": self.end, **self.probabilities, **self.labels}
+        place = {"text": self.text, "start": self.start, "end": self.end}
+        return self._with_hedging(place | self.probabilities | self.labels)
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(_Verdicts):
     """Like its sentences', with each factor taken from the sentence that shows it most. An empty text has None."""
 
     text: str
@@ -54,18 +73,45 @@ class Analysis:
     labels: dict[str, Label]
     cues: list[Cue]
     sentences: list[SentenceAnalysis] = field(repr=False)
-
-    def __getattr__(self, name: str) -> Any:
-        return _by_name(self, name, "probabilities", "labels")
+    hedging: dict[str, Any] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            **self.probabilities,
-            **self.labels,
-            "cues": [asdict(cue) for cue in self.cues],
-            "sentences": [sentence.to_dict() for sentence in self.sentences],
-        }
+        parts = {"cues": [cue.to_dict() for cue in self.cues], "sentences": [one.to_dict() for one in self.sentences]}
+        return self._with_hedging({"text": self.text} | self.probabilities | self.labels | parts)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One mention. `negation` and `uncertainty` are the chances that it is denied, and possible or hypothetical.
+
+    `cues` are those that decided its status. `term` is the listed term that it matched, or None for a given span.
+    """
+
+    text: str
+    start: int
+    end: int
+    status: TermStatus
+    negation: float
+    uncertainty: float
+    cues: list[Cue]
+    term: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"cues": [cue.to_dict() for cue in self.cues]}
+
+
+@dataclass(frozen=True)
+class LabelledWord:
+    """`latents` is keyed by factor. An anchored label has a class for each cue word, keyed by that word's offset."""
+
+    text: str
+    start: int
+    end: int
+    latents: dict[str, list[float]]
+    labels: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
 
 
 @dataclass(frozen=True)

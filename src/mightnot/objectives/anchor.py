@@ -62,7 +62,11 @@ def _cue_divergences(now: Inference, before: Inference) -> Tensor:
 def _word_divergence(forward: Forward, start: WordNetwork, before: Inference, labels: Collection[str]) -> Tensor:
     """Over every unit, with each row's likeliest cue as its anchor. A row that gives a label is left to say it."""
     pieces, network, targets = forward.batch.pieces, forward.vae.words, forward.batch.words
-    states, old_states, cues = forward.inference.encoded.piece_states, before.encoded.piece_states, before.encoded.cue_logits
+    states, old_states, cues = (
+        forward.inference.encoded.piece_states,
+        before.encoded.piece_states,
+        before.encoded.cue_logits,
+    )
     assert pieces and network and states is not None and old_states is not None and cues is not None
     device, lengths = states.device, np.array([len(units) for units in pieces.units])
     strengths = states.new_full((len(states),), -torch.inf).index_copy(0, pieces.words, cues.amax(1)).cpu().numpy()

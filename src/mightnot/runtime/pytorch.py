@@ -70,7 +70,9 @@ class TorchRuntime:
         assert network
         has_anchored = bool(network.config.columns(anchored=True))
         packed = pack_anchors(lengths, anchors, self.device) if has_anchored else None
-        inference = network(on_device(np.concatenate(unit_states), self.device), pack_runs(lengths, self.device), packed)
+        inference = network(
+            on_device(np.concatenate(unit_states), self.device), pack_runs(lengths, self.device), packed
+        )
         copies = lengths * [len(places) for places in anchors]
 
         def joined(anchored: bool, sizes: np.ndarray) -> list[Floats]:
@@ -81,7 +83,9 @@ class TorchRuntime:
         means = np.split(_array(inference.posterior.mean), lengths.cumsum()[:-1])
         return [
             WordReading(mean, logits, about.reshape(len(places), len(mean), about.shape[1]))
-            for mean, logits, about, places in zip(means, joined(False, lengths), joined(True, copies), anchors, strict=True)
+            for mean, logits, about, places in zip(
+                means, joined(False, lengths), joined(True, copies), anchors, strict=True
+            )
         ]
 
     @torch.inference_mode()

@@ -102,7 +102,7 @@ class WordsConfig(Section):
 
 
 class ScreenConfig(Section):
-    """A sentence skips the encoder if each factor, and each word label in `watches`, is less likely than `threshold`."""
+    """A sentence skips the encoder if the chance of each factor and each watched word label is below `threshold`."""
 
     threshold: Share = 0.0
     size: Count = 32

@@ -1,6 +1,7 @@
 """One statement of a corpus, with its labels, cues, edits and labelled spans."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from typing import Any
 
 Label = bool | int | str | None
 Offsets = tuple[int, int]
@@ -20,13 +21,15 @@ class Cue:
     end: int
     text: str
     kind: str | None = field(default=None, compare=False)
-    scope: tuple[Offsets, ...] = field(default=(), compare=False)
-    parts: tuple[Offsets, ...] = field(default=(), compare=False)
+    scope: list[Offsets] = field(default_factory=list, compare=False)
+    parts: list[Offsets] = field(default_factory=list, compare=False)
 
-    def __setstate__(self, state: dict[str, object] | list[object]) -> None:
+    def __setstate__(self, state: dict[str, Any] | list[Any]) -> None:
         # Pickles of format 1 hold the first four fields as a list.
-        names = (one.name for one in fields(self))
-        self.__dict__.update(zip(names, state, strict=False) if isinstance(state, list) else state)
+        self.__dict__.update(vars(Cue(*state)) if isinstance(state, list) else state)
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"scope": list(map(list, self.scope)), "parts": list(map(list, self.parts))}
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,9 @@ STATUS_LABELS = (DENIED, DOUBTED, CONDITIONAL)
 IMPLIED = "implied"
 CERTAINTY, PLAIN = "certainty", 10
 SCOPE, OUTSIDE, INSIDE, CUE = "scope", "outside", "inside", "cue"
-KIND, CONDITION = "kind", "condition"
+KIND, CONDITION, QUESTION = "kind", "condition", "question"
 HEDGE_KINDS = ("epistemic", "belief")
-OTHER_KINDS = (CONDITION, "question", "ability", "permission", "obligation", "choice")
+OTHER_KINDS = (CONDITION, QUESTION, "ability", "permission", "obligation", "choice")
 
 TermStatus = Literal["present", "absent", "possible", "hypothetical"]
 
@@ -23,5 +23,9 @@ def status_of(denied: bool, doubted: bool, conditional: bool) -> TermStatus:
 def status_spans(start: int, end: int, status: TermStatus, denied: bool | None = None) -> list[Span]:
     """A possible or hypothetical term may be denied or not; unless `denied` says which, that stays unlabelled."""
     doubted = status in ("possible", "hypothetical")
-    labels = {DENIED: denied if doubted else status == "absent", DOUBTED: doubted, CONDITIONAL: status == "hypothetical"}
+    labels = {
+        DENIED: denied if doubted else status == "absent",
+        DOUBTED: doubted,
+        CONDITIONAL: status == "hypothetical",
+    }
     return [Span(label, start, end, (value,)) for label, value in labels.items() if value is not None]

@@ -13,7 +13,7 @@ class TermFinder:
     """Finds terms as whole words, in any case, with their plurals. Of terms spelled alike, the first counts."""
 
     def __init__(self, terms: str | Iterable[str]) -> None:
-        self.terms = _checked(terms)
+        self.terms = checked_terms(terms)
         by_key: dict[str, str] = {}
         for term in self.terms:
             by_key.setdefault(phrase_key(term), term)
@@ -44,7 +44,7 @@ class TermFinder:
         )
 
 
-def _checked(terms: str | Iterable[str]) -> list[str]:
+def checked_terms(terms: str | Iterable[str]) -> list[str]:
     if isinstance(terms, bytes) or not isinstance(terms, Iterable):
         raise InputError(f'terms is {type(terms).__name__}; give a list of strings, such as ["fever", "cough"]')
     listed = [terms] if isinstance(terms, str) else list(terms)

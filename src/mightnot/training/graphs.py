@@ -104,7 +104,9 @@ def _words_graph(parameters: Parameters, recipe: Recipe) -> bytes:
     mean = graph.linear(features, "words.mean")
     places, rows = (op("Gather", "anchors", graph.constant(column), axis=1) for column in (0, 1))
     if config.columns(anchored=True):
-        times = op("Range", graph.constant(0), op("Gather", op("Shape", "states"), graph.constant(0)), graph.constant(1))
+        times = op(
+            "Range", graph.constant(0), op("Gather", op("Shape", "states"), graph.constant(0)), graph.constant(1)
+        )
         sides = op("Add", op("Sign", op("Sub", op("Unsqueeze", times, graph.constant([1])), places)), graph.constant(1))
         words = op("Gather", graph.linear(features, "words.word"), rows, axis=1)
         cues = graph.linear(op("GatherND", features, "anchors"), "words.anchor")

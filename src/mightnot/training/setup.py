@@ -54,7 +54,10 @@ def with_learnable_labels(recipe: Recipe, corpus: Corpus) -> Recipe:
         stacklevel=2,
     )
     watches = tuple(name for name in recipe.screen.watches if name in labels)
-    words, screen = recipe.words.model_copy(update={"labels": labels}), recipe.screen.model_copy(update={"watches": watches})
+    words, screen = (
+        recipe.words.model_copy(update={"labels": labels}),
+        recipe.screen.model_copy(update={"watches": watches}),
+    )
     return recipe.model_copy(update={"words": words, "screen": screen})
 
 

@@ -1,4 +1,4 @@
-"""The project's model-labelled rows: sentences written for it, and labels of public ones, kept apart from their text."""
+"""The model-labelled rows: sentences written for this project, and labels of public ones, without their text."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path

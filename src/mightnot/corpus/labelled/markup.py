@@ -75,9 +75,13 @@ def marked_row(text: str, marks: list[tuple[int, str]], source: str) -> Row:
             raise InputError(f"the {mark} at {offset} closes nothing")
         elif (closed := opened.pop()).mark[0] == "[":
             denied = "-" in closed.mark
-            spans += status_spans(closed.start, offset, status_of(denied, "?" in closed.mark, "!" in closed.mark), denied)
+            spans += status_spans(
+                closed.start, offset, status_of(denied, "?" in closed.mark, "!" in closed.mark), denied
+            )
         elif mark == "}":
-            spans += [one for parts in closed.cues.values() for one in scope_spans(text, parts, [(closed.start, offset)])]
+            spans += [
+                one for parts in closed.cues.values() for one in scope_spans(text, parts, [(closed.start, offset)])
+            ]
         elif (kind := closed.mark[1]) == "i":
             words = [word for word in split_words(text) if word.start < offset and closed.start < word.end]
             spans.append(Span(IMPLIED, words[0].start, words[-1].end, (True,)))

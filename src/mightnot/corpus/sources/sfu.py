@@ -9,7 +9,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
-from mightnot.corpus.annotated import FACTOR_OF_CUE_TYPE, Mark, MarkedToken, cues_with_scopes, join_tokens, row_from_cues
+from mightnot.corpus.annotated import (
+    FACTOR_OF_CUE_TYPE,
+    Mark,
+    MarkedToken,
+    cues_with_scopes,
+    join_tokens,
+    row_from_cues,
+)
 from mightnot.corpus.scopes import scope_spans
 from mightnot.corpus.sieve import Sieve
 from mightnot.corpus.sources.source import PublicSource

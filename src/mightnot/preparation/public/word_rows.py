@@ -41,7 +41,9 @@ def with_concepts(rows: Iterable[Row], findings: Iterable[negex.Finding]) -> Ite
     spans: dict[str, list[Span]] = defaultdict(list)
     for finding in dict.fromkeys(replace(finding, report=0) for finding in findings):
         if place := finding.place():
-            spans[finding.text] += status_spans(*place, "absent") if finding.negated else [Span(DENIED, *place, (False,))]
+            spans[finding.text] += (
+                status_spans(*place, "absent") if finding.negated else [Span(DENIED, *place, (False,))]
+            )
     # A model-made label is of a bare term, where a concept may hold its own cue, so it comes last and holds.
     return (replace(row, spans=(*spans.get(row.text, ()), *row.spans)) for row in rows)
 

@@ -1,0 +1,49 @@
+"""A text's sentences as the runs of words that the encoder is given."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from mightnot.model.reader import Reader
+from mightnot.text.lists import headers_of
+from mightnot.text.pieces import MAX_WORDS
+from mightnot.text.reading import read_words
+from mightnot.text.sentences import Segment
+from mightnot.text.words import Word
+
+MAX_HEADER_WORDS = 24
+
+
+class SplitText:
+    """A sentence goes by its index in `spans`. Every word's offsets point into the whole text."""
+
+    def __init__(self, reader: Reader, text: str, segment: Segment) -> None:
+        self.text, self.spans = text, reader.sentence_spans(text, segment)
+        self._shorthand, self._segment = reader.shorthand, segment
+        self._words: dict[int, list[Word]] = {}
+
+    def words(self, sentence: int) -> list[Word]:
+        if sentence not in self._words:
+            start, end = self.spans[sentence]
+            words = read_words(self.text[start:end], self._shorthand)
+            self._words[sentence] = [Word(a + start, b + start, word) for a, b, word in words] if start else words
+        return self._words[sentence]
+
+    @cached_property
+    def _headers(self) -> list[int | None]:
+        return headers_of(self.text, self.spans)
+
+    def headers(self, sentence: int) -> list[int]:
+        """The headers of the lists that a sentence is an item of, the nearest first, as far as they are read."""
+        found: list[int] = []
+        room, header = MAX_HEADER_WORDS, self._headers[sentence]
+        while header is not None and room > 0:
+            found.append(header)
+            room, header = room - len(self.words(header)), self._headers[header]
+        return found
+
+    def windows(self, sentence: int, under_headers: bool = False) -> Iterator[list[Word]]:
+        """The sentence in runs that the encoder can take. An item of a list may stand behind its headers in each."""
+        headers = reversed(self.headers(sentence)) if under_headers else ()
+        lead = [word for header in headers for word in self.words(header)[-MAX_HEADER_WORDS:]][-MAX_HEADER_WORDS:]
+        words, size = self.words(sentence), MAX_WORDS - len(lead)
+        return (lead + words[at : at + size] for at in range(0, len(words), size))
