@@ -110,3 +110,9 @@ def test_the_rewrites_of_the_cases(cases):
         result = "UNCHANGED" if row.labels[field] == (case["target"] == field) else flips(row, factor)[0]
         result = "REFUSED" if result in REFUSALS else result.replace("n’t", "n't")
         assert result in case["accepted"].split("|")
+
+
+def test_a_clinical_sentence_is_taught_alike_with_and_without_model_made_labels():
+    rows = [Row("1", "The patient has a cough.", {}, source, False) for source in ("negex", "labelled-negex", "yelp")]
+    plain, labelled, review = (row.edits for row in add_pairs(rows, flipped_share=0))
+    assert plain == labelled != review

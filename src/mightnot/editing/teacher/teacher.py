@@ -82,7 +82,7 @@ def _rulings(factor: Factor, is_set: bool, cues: list[Token], parse: Parse, row:
 
 
 def _is_clinical(row: Row) -> bool:
-    return row.source == "negex" or "clinical" in f"{row.source} {row.id}"
+    return row.source in ("negex", "labelled-negex") or "clinical" in f"{row.source} {row.id}"
 
 
 def _is_formal(row: Row) -> bool:
