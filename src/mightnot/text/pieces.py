@@ -56,7 +56,9 @@ class PieceTokenizer:
             pieces.word_starts.append(first)
             pieces.unit_starts.append(first)
             if "-" in word.text:
-                ends = accumulate(len(self._pieces_of(part)) for part in parts_of(word.text)[:-1])
+                # Each part is counted with its hyphen: alone, the "NT" of "NT-proBNP" would be read as "n't".
+                counts = accumulate(len(self._pieces_of(f"{part}-")) for part in parts_of(word.text)[:-1:2])
+                ends = (end for count in counts for end in (count - 1, count))
                 pieces.unit_starts.extend(first + min(end, len(ids) - 1) for end in ends)
             pieces.ids.extend(ids)
         pieces.ids.append(self._close)
