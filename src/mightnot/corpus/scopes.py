@@ -10,7 +10,7 @@ def scope_spans(text: str, parts: Sequence[Offsets], scope: Iterable[Offsets], k
     """`parts` are the cue's, and the first is the anchor. What stands before `known_from` stays unlabelled."""
     inside = [(max(start, known_from), end) for start, end in _joined(text, scope) if end > known_from]
     labelled = ((OUTSIDE, [(known_from, len(text))]), (INSIDE, inside), (CUE, parts))
-    return [Span(SCOPE, start, end, (value,), parts[0]) for value, spans in labelled for start, end in spans]
+    return [Span(SCOPE, a, b, (value,), parts[0]) for value, spans in labelled for a, b in spans if text[a:b].strip()]
 
 
 def gold_scopes(row: Row, factor: str) -> dict[Offsets, list[Offsets]]:
