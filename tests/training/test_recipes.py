@@ -51,6 +51,14 @@ def test_a_file_extends_a_recipe_and_overrides_come_last(tmp_path):
     assert [recipe.objectives.elbo.beta_of(name).value for name in recipe.latent_sizes] == [1, 0.005, 0.015]
 
 
+def test_a_word_label_is_changed_added_or_unset_alone():
+    shipped = load_recipe("default").words.labels
+    labels = load_recipe("default", ["words.labels.kind.weight=2", "words.labels.steps={}"]).words.labels
+    assert list(labels) == [*shipped, "steps"]
+    assert labels["kind"] == shipped["kind"].model_copy(update={"weight": 2})
+    assert load_recipe("default", ["words.labels.kind=none"]).words.labels.keys() == shipped.keys() - {"kind"}
+
+
 @pytest.mark.parametrize(
     ("override", "message"),
     [
@@ -60,6 +68,8 @@ def test_a_file_extends_a_recipe_and_overrides_come_last(tmp_path):
         ("training.minutes=-1", "training.minutes: Input should be greater than 0"),
         ("objectives.elbo.beta.tense=1", "tense names no latent"),
         ("decoder.kind=edit", 'need encoder.kind = "pretrained"'),
+        ("words.labels.part={}", 'need encoder.kind = "pretrained"'),
+        ("screen.watches=['part']", "part, which is no word label"),
         ("seed", "write KEY=VALUE"),
     ],
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from mightnot.schema.factors import CONTENT, NAME, NEGATION, UNCERTAINTY, Factor
 
@@ -94,6 +94,11 @@ class WordsConfig(Section):
     dropout: Dropout = 0.1
     beta: Weight = 0.001
     labels: dict[Annotated[str, Field(pattern=NAME)], WordLabel] = Field(default_factory=dict)
+
+    @field_validator("labels", mode="before")
+    @classmethod
+    def _without_unset(cls, given: object) -> object:
+        return {name: one for name, one in given.items() if one is not None} if isinstance(given, dict) else given
 
     def columns(self, anchored: bool) -> dict[str, slice]:
         """Where each label's logits stand among those of its sort."""

@@ -54,9 +54,11 @@ def _read(name: str, beside: Path, parents: tuple[Path, ...]) -> Table:
 
 
 def _merge(base: Table, changes: Mapping[str, Any]) -> Table:
-    if changes.get("kind", base.get("kind")) != base.get("kind"):
+    # A table of one of these names is a word label.
+    settings = {key: value for key, value in changes.items() if not isinstance(base.get(key, value), dict)}
+    if settings.get("kind", base.get("kind")) != base.get("kind"):
         base = {}  # another kind of part has other keys
-    if any(budget in changes for budget in BUDGETS):
+    if any(budget in settings for budget in BUDGETS):
         base = {key: value for key, value in base.items() if key not in BUDGETS}
     merged = dict(base)
     for key, value in changes.items():
