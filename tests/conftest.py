@@ -1,5 +1,6 @@
 import os
 import random
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -8,8 +9,9 @@ from hypothesis import settings
 
 import mightnot
 from benchmarks.shipped.cases import read_cases
+from mightnot.corpus.labelled.markup import marked_row, marks_of
 from mightnot.corpus.store import save_corpus
-from mightnot.schema.rows import Cue, Edit, Row
+from mightnot.schema.rows import Edit
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -47,23 +49,17 @@ QUALITIES = ["cheap", "sturdy", "quiet", "heavy", "broken", "new", "small", "use
 
 
 def toy_rows():
-    """Every subject and quality in each of the four states, with cues and the edits between the states."""
+    """Every subject and quality in each of the four states, with cues, word labels and the edits between the states."""
     for subject, quality, negated, uncertain in product(SUBJECTS, QUALITIES, (False, True), (False, True)):
-        text = f"{subject} is {'probably ' * uncertain}{'not ' * negated}{quality} ."
-        cues = [
-            Cue(factor, text.index(word), text.index(word) + len(word), word)
-            for factor, word, present in (
-                ("uncertainty", "probably", uncertain),
-                ("negation", "not", negated),
-            )
-            if present
-        ]
+        claim = f"[{'?' * uncertain}{'-' * negated}{quality}]"
+        claim = f"{{<n not> {claim}}}" if negated else claim
+        claim = f"{{<e probably> {claim}}} . |7" if uncertain else f"{claim} ."
+        row = marked_row(*marks_of(f"{subject.replace(' ', ' [')}] is {claim}"), "toy")
         edits = (
             Edit("negation", tags={3 + uncertain: "DROP_NOT" if negated else "BEFORE:not"}),
             Edit("uncertainty", tags={3: "DELETE" if uncertain else "BEFORE:probably"}),
         )
-        labels = {"negated": negated, "uncertain": uncertain}
-        yield Row(text, text, labels, "toy", quality in QUALITIES[:3], tuple(cues), None, edits)
+        yield replace(row, id=row.text, gold=quality in QUALITIES[:3], edits=edits)
 
 
 @pytest.fixture(scope="session")
@@ -112,6 +108,9 @@ def edit_settings(tiny_bert):
         "latents.content_size=8",
         "objectives.invariance.erased=1",
         "decoder.hidden_size=32",
+        "words.hidden_size=16",
+        *(f"words.labels.{label}.rows_per_step=0" for label in ("denied", "scope", "kind")),
+        "screen.size=8",
         "training.learning_rate=2e-2",
         "training.evaluations=2",
         "training.steps=200",

@@ -37,7 +37,7 @@ def test_a_saved_corpus_loads_back_whole(tmp_path):
     info = save_corpus(tmp_path, splits, {"name": "tiny", "seed": 3})
     corpus = load_corpus(tmp_path)
     assert (corpus.splits, corpus.name, corpus.info) == (splits, "tiny", info)
-    assert info["format_version"] == 1
+    assert info["format_version"] == 2
     assert corpus.hashes["dev"] == hashlib.sha256((tmp_path / "dev.jsonl").read_bytes()).hexdigest()
     assert json.loads((tmp_path / "dev.jsonl").read_text()) == {
         "id": "b",
@@ -86,7 +86,7 @@ def test_missing_and_newer_corpora_are_refused(tmp_path):
         load_corpus(tmp_path / "typo")
     with pytest.raises(FormatError, match=r"train\.jsonl is missing"):
         load_corpus(tmp_path)
-    (hand_made(tmp_path, b"") / "corpus.json").write_text('{"format_version": 2}')
+    (hand_made(tmp_path, b"") / "corpus.json").write_text('{"format_version": 99}')
     with pytest.raises(FormatError, match="upgrade"):
         load_corpus(tmp_path)
 

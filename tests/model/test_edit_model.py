@@ -54,9 +54,10 @@ def test_an_empty_text_gives_an_empty_result(model):
 
 
 def test_a_very_long_sentence_is_analysed_whole_and_not_rewritten(model):
-    text = "the lamp is new " * 300 + "the lamp is not new"
+    # Every toy row ends in a stop, so the toy screen knows no "not" without one.
+    text = "the lamp is new " * 300 + "the lamp is not new ."
     analysis = model.analyze(text)
-    assert Cue("negation", len(text) - 7, len(text) - 4, "not") in analysis.cues
+    assert Cue("negation", len(text) - 9, len(text) - 6, "not") in analysis.cues
     assert "more than 120 words" in model.rewrite(text, negated=False).reason
 
 

@@ -110,7 +110,7 @@ def edit_manifest(**changes):
         ("", shutil.rmtree, "no such folder"),
         ("model.json", lambda path: path.unlink(), "model.json is missing"),
         ("model.json", lambda path: path.write_text("{"), "model.json is damaged"),
-        ("model.json", edit_manifest(format_version=2), "upgrade mightnot"),
+        ("model.json", edit_manifest(format_version=99), "upgrade mightnot"),
         ("model.json", edit_manifest(heads={}), "no head that fits negation"),
         ("model.json", edit_manifest(recipe={"training": {"steps": 1}}), "do not fit the recipe"),
         ("assets.json", lambda path: path.write_text("{}"), "assets.json is damaged"),

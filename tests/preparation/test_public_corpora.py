@@ -5,8 +5,10 @@ from functools import partial
 
 import pytest
 
-from mightnot.corpus import download, written
+from mightnot.corpus import download, labelled, written
+from mightnot.corpus.labelled.markup import without_text
 from mightnot.corpus.sieve import text_key
+from mightnot.corpus.sources import ewt, szeged
 from mightnot.corpus.sources.source import PublicSource
 from mightnot.corpus.store import load_corpus
 from mightnot.editing import teacher
@@ -16,12 +18,34 @@ from mightnot.preparation import saving
 from mightnot.preparation.public import CORPORA, augmented, mixed, prepare_public
 from mightnot.preparation.summary import summary_tables
 from mightnot.schema.rows import Row
+from mightnot.schema.word_labels import OTHER_KINDS
 
 NOUNS = ["lid", "pan", "cord", "dial", "tray", "knob", "hose", "case", "strap", "latch"]
 TRAITS = ["red", "thin", "loose", "warm", "cheap", "wide"]
 NOT = '<cue type="negation"><W>not</W></cue>'
 PROBABLY = '<cue type="speculation"><W>probably</W></cue>'
 CDSCO = "cdsco/SEM-2012-SharedTask-CD-SCO-{}-09032012.txt"
+WIKIPEDIA = [
+    ["Owls hunt."],
+    [
+        'Bats <ccue type="speculation_modal_probable_">may</ccue> sing, but can hum.',
+        'Moths were <ccue type="speculation_hypo_investigation _">studied</ccue>.',
+        "Moles dig.",
+    ],
+]
+BELIEF = '<ccue type="speculation_hypo_doxastic _">thought</ccue>'
+LABELLED = {
+    "written/notes.txt": ["The [hinge] is {<n not> [-bent]}.", "[Owls] hunt.", "The hinge is <n not> bent."],
+    "public/ewt.txt": [without_text("We {<e might> [?sail]}. |4")],
+    "public/negex.txt": [without_text("{<n No> [-cough]}.")],
+    "public/amazon.txt": [],
+    "public/szeged.txt": [],
+}
+
+
+def szeged_file(documents):
+    bodies = ("".join(f"<Sentence>{text}</Sentence>" for text in texts) for texts in documents)
+    return "<A>" + "".join(f"<Document>{body}</Document>" for body in bodies) + "</A>"
 
 
 def sentences(template):
@@ -41,7 +65,15 @@ def tiny_data(tmp_path, monkeypatch):
         "bioscope/full_papers.xml": "<A><Document><sentence>Lid binds.</sentence></Document></A>",
         CDSCO.format("training"): "c\t0\t0\tHullo\t_\t_\t_\t***\n",
         CDSCO.format("dev"): "c\t0\t0\tFarewell\t_\t_\t_\t***\n",
-        "negex/n": "h\n1\titch\tNo ITCH.\tNegated\n2\titch\tNo ITCH.\tNegated\n3\trash\tNo RASH.\tNegated\n",
+        "negex/n": "h\n1\titch\tNo ITCH.\tNegated\n2\titch\tNo ITCH.\tNegated\n3\trash\tNo RASH.\tNegated\n"
+        "5\tcough\tNo COUGH.\tNegated\n",
+        "szeged/wiki.xml": szeged_file(WIKIPEDIA),
+        "szeged/bio_hbc.xml": szeged_file([[f"Tin is {BELIEF} to bind.", " "]]),
+        "szeged/bio_fly.xml": szeged_file([["Flies hatch."]]),
+        "szeged/bio_bmc.xml": szeged_file([["Lid folds."]]),
+        "ewt/en_ewt-ud-train.conllu": "# sent_id = 1\n# text = We might sail.\n1\tWe\n\n# text = Ahoy!\n1\tAhoy\n",
+        "ewt/en_ewt-ud-dev.conllu": "# text = Pan folds.\n",
+        **{f"labelled/{name}": "".join(f"{line}\n" for line in lines) for name, lines in LABELLED.items()},
         "negation-pairs/p": "h\n",
         "science-certainty/s": "",
         "sfu/s.zip": "",
@@ -69,6 +101,8 @@ def tiny_data(tmp_path, monkeypatch):
     monkeypatch.setattr(mixed, "AMAZON", source)
     monkeypatch.setattr(mixed, "BIOSCOPE_DEV_ROWS", 4)
     monkeypatch.setattr(mixed, "DEV_ROWS_PER_SOURCE", 0)
+    monkeypatch.setattr(mixed, "WIKIPEDIA_DEV_ROWS", 0)
+    monkeypatch.setattr(labelled, "FOLDER", root / "labelled")
     monkeypatch.setattr(written, "write_rows", lambda seed: [])
 
 
@@ -154,18 +188,52 @@ def test_mixed_trains_on_nothing_that_is_scored(tmp_path, monkeypatch):
     assert splits["test"] == [row for row in paper["test"] if row.gold]
     assert info["statistics"]["train"]["sources"] == {
         "amazon": 81,
-        "bioscope": 19 - info["statistics"]["dev"]["sources"]["bioscope"],
+        "bioscope": 17 - info["statistics"]["dev"]["sources"]["bioscope"],
         "cdsco": 1,
+        "labelled-ewt": 1,
+        "labelled-negex": 1,
+        "labelled-notes": 1,
         "negex": 1,
         "sfu": 126,
         "sfu-long": 126,
+        "szeged": 2,
         "yelp": 2,
     }
     assert not {key.removesuffix(" and so") for key in keys(train)} & {
         *keys(scored),
         "lid binds .",
+        "lid folds .",
         "no itch .",
+        "owls hunt .",
+        "pan folds .",
     }
     assert not any("_num_" in row.text for row in train)
     assert info["counts"]["paired train"]["reserved"] == 1
     assert all(2 * counts["read"] == sum(counts.values()) for counts in info["counts"].values())
+
+
+def labelled_as(row, label):
+    return [(row.text[span.start : span.end], *span.values) for span in row.spans if span.label == label]
+
+
+def test_szeged_gives_each_cue_its_kind_and_holds_out_every_fifth_article():
+    (row,) = szeged.read_biology(scoring=False)
+    assert (row.text, row.labels) == ("Tin is thought to bind.", {"negated": None, "uncertain": True})
+    assert ([cue.text for cue in row.cues], labelled_as(row, "kind")) == (["thought"], [("thought", "belief")])
+    assert [row.text for row in szeged.read_wikipedia(scoring=True)] == ["Owls hunt."]
+    kinds = [labelled_as(row, "kind") for row in szeged.read_wikipedia(scoring=False)]
+    assert kinds == [[("may", "epistemic")], [("studied", "question")], []]
+
+
+def test_ewt_gives_its_sentences():
+    assert ewt.read_part("train") == ["We might sail.", "Ahoy!"]
+
+
+def test_mixed_has_the_word_labels_of_each_origin():
+    rows = {row.text: row for row in mixed.gather(0).splits["train"]}
+    assert labelled_as(rows["The hinge is not bent."], "denied") == [("hinge", False), ("bent", True)]
+    assert labelled_as(rows["We might sail."], "certainty") == [("We might sail.", 4)]
+    assert labelled_as(rows["No rash."], "denied") == [("rash", True)]
+    assert labelled_as(rows["Bats may sing, but can hum."], "kind") == [("may", "epistemic"), ("can", *OTHER_KINDS)]
+    studied = rows["Moths were studied."]
+    assert (studied.labels["uncertain"], studied.gold, studied.spans) == (False, False, ())

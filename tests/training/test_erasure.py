@@ -13,7 +13,11 @@ from mightnot.training.setup import make_assets
 
 def test_erasing_draws_pairs_together_and_leaves_the_factors_alone(toy_corpus, edit_settings):
     plain = [row for row in load_corpus(toy_corpus).splits["train"] if " is not " in row.text]
-    rows = [replace(row, text=text, group=row.id) for row in plain for text in (row.text, row.text.replace("not ", ""))]
+    rows = [
+        replace(row, text=text, group=row.id, spans=())
+        for row in plain
+        for text in (row.text, row.text.replace("not ", ""))
+    ]
     recipe = load_recipe("default", [*edit_settings, "objectives.invariance.erased=2", "training.precision=float32"])
     learner = Learner(recipe, make_assets(recipe, rows), torch.device("cpu"))
     batch = learner.featurizer.of_rows(rows)

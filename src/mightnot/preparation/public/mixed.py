@@ -107,9 +107,9 @@ class _Mix:
     def leave_out(self, source: str, reason: str) -> None:
         self.counts[source].update(["read", reason])
 
-    def add(self, rows: Iterable[Row], dev_rows: int = DEV_ROWS_PER_SOURCE) -> None:
+    def add(self, rows: Iterable[Row], dev_rows: int | None = None) -> None:
         """Give a few random rows to dev, and the rest to train."""
-        kept = list(self.admitted(rows))
+        kept, dev_rows = list(self.admitted(rows)), DEV_ROWS_PER_SOURCE if dev_rows is None else dev_rows
         self.rng.shuffle(kept)
         self.splits["dev"] += kept[:dev_rows]
         self.splits["train"] += kept[dev_rows:]
