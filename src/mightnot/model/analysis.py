@@ -1,5 +1,6 @@
 """Analysing whole texts, which are split into sentences and never cut."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +9,7 @@ from mightnot.model.passages import SplitText
 from mightnot.model.reader import STATEMENTS_PER_PASS, Reader, Statement
 from mightnot.model.records import DIGITS, Analysis, SentenceAnalysis
 from mightnot.model.word_reader import WordReader
-from mightnot.schema.rows import Cue, Label
+from mightnot.schema.rows import Cue, Label, Offsets
 from mightnot.schema.word_labels import HEDGE_KINDS
 from mightnot.text.sentences import Segment
 from mightnot.text.words import Word
@@ -27,13 +28,32 @@ class _Verdict:
 
 def analyze_texts(words: WordReader, texts: Sequence[str], segment: Segment) -> list[Analysis]:
     splits = [SplitText(words.reader, text, segment) for text in texts]
+    verdicts = _verdicts(words, splits)
+    return [_analysis(words, split.text, split.spans, found) for split, found in zip(splits, verdicts, strict=True)]
+
+
+def analyze_in_parts(
+    words: WordReader, texts: Sequence[tuple[str, Sequence[Offsets]]], segment: Segment
+) -> list[Analysis]:
+    """Each text comes with the caller's own sentences, in order. Its analysis has one entry for each of them."""
+    splits = [SplitText(words.reader, text, segment, parts) for text, parts in texts]
+    analyses = []
+    for (text, parts), split, found in zip(texts, splits, _verdicts(words, splits), strict=True):
+        ranges = (slice(*(bisect_left(split.spans, (edge,)) for edge in part)) for part in parts)
+        joined = [[verdict for own in found[inside] for verdict in own] for inside in ranges]
+        analyses.append(_analysis(words, text, parts, joined))
+    return analyses
+
+
+def _verdicts(words: WordReader, splits: list[SplitText]) -> list[list[list[_Verdict]]]:
+    """For each text, for each of its sentences, those of its windows."""
     windows = [[list(split.windows(at)) for at in range(len(split.spans))] for split in splits]
-    flat = [(text, window) for text, found in zip(texts, windows, strict=True) for own in found for window in own]
+    flat = [(one.text, window) for one, found in zip(splits, windows, strict=True) for own in found for window in own]
     judged = _judge(words, flat)
     verdicts = [[[next(judged) for _ in own] for own in found] for found in windows]
     if words.has_scopes:
         _carry_down_lists(words, splits, verdicts)
-    return [_analysis(words, split, found) for split, found in zip(splits, verdicts, strict=True)]
+    return verdicts
 
 
 def _judge(words: WordReader, windows: list[tuple[str, list[Word]]]) -> Iterator[_Verdict]:
@@ -69,14 +89,14 @@ def _carry_down_lists(words: WordReader, splits: list[SplitText], verdicts: list
                 cue.scope.extend((max(a, own[0].start), b) for a, b in again.scope if own and b > own[0].start)
 
 
-def _analysis(words: WordReader, split: SplitText, verdicts: list[list[_Verdict]]) -> Analysis:
+def _analysis(words: WordReader, text: str, spans: Sequence[Offsets], verdicts: list[list[_Verdict]]) -> Analysis:
     sentences = [
-        SentenceAnalysis(split.text[start:end], start, end, *_factors(words.reader, own), _hedging(words, own))
-        for (start, end), own in zip(split.spans, verdicts, strict=True)
+        SentenceAnalysis(text[start:end], start, end, *_factors(words.reader, own), _hedging(words, own))
+        for (start, end), own in zip(spans, verdicts, strict=True)
     ]
     every = [verdict for own in verdicts for verdict in own]
     cues = [cue for verdict in every for cue in verdict.cues]
-    return Analysis(split.text, *_factors(words.reader, every), cues, sentences, _hedging(words, every))
+    return Analysis(text, *_factors(words.reader, every), cues, sentences, _hedging(words, every))
 
 
 def _factors(reader: Reader, verdicts: list[_Verdict]) -> tuple[dict[str, Any], dict[str, Label]]:

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import NoReturn
 
 import numpy as np
 
@@ -37,16 +39,28 @@ def assess_texts(
     words: WordReader, texts: Sequence[tuple[str, Sequence[Mention]]], segment: Segment
 ) -> list[list[Finding]]:
     """Only the sentences that hold a mention are read."""
-    evidence = [[_Evidence(text[a:b], a, b, term) for a, b, term in mentions] for text, mentions in texts]
+    asked = [(SplitText(words.reader, text, segment), mentions) for text, mentions in texts if mentions]
+    findings = chain.from_iterable(assess_splits(words, asked))
+    return [[next(findings) or _refuse(mention) for mention in mentions] for _, mentions in texts]
+
+
+def _refuse(mention: Mention) -> NoReturn:
+    raise InputError(f"the span {mention[:2]} covers no word; give the offsets of a term")
+
+
+def assess_splits(
+    words: WordReader, texts: Sequence[tuple[SplitText, Sequence[Mention]]]
+) -> list[list[Finding | None]]:
+    """A mention that covers no word has None."""
+    evidence = [[_Evidence(split.text[a:b], a, b, term) for a, b, term in mentions] for split, mentions in texts]
     asked = [
-        (text, window, about)
-        for (text, _), found in zip(texts, evidence, strict=True)
-        if found
-        for window, about in _windows(SplitText(words.reader, text, segment), found)
+        (split.text, window, about)
+        for (split, _), found in zip(texts, evidence, strict=True)
+        for window, about in _windows(split, found)
     ]
     for passage, (*_, about) in zip(words.read([(text, window) for text, window, _ in asked]), asked, strict=True):
         _weigh(words, passage, about)
-    return [[_finding(one) for one in found] for found in evidence]
+    return [[_finding(one) if one.logits else None for one in found] for found in evidence]
 
 
 def _windows(split: SplitText, mentions: list[_Evidence]) -> Iterator[tuple[list[Word], list[_Evidence]]]:
@@ -86,8 +100,6 @@ def _implied_denials(words: WordReader, passage: Passage) -> Iterator[Cue]:
 
 
 def _finding(mention: _Evidence) -> Finding:
-    if not mention.logits:
-        raise InputError(f"the span ({mention.start}, {mention.end}) covers no word; give the offsets of a term")
     negation, uncertainty, condition = softmax(np.mean(mention.logits, axis=0))[:, 1].tolist()
     status = status_of(negation > 0.5, uncertainty > 0.5, condition > 0.5)
     kinds = {"hypothetical": (CONDITION,), "possible": (*HEDGE_KINDS, QUESTION)}.get(status, ())

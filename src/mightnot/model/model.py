@@ -12,12 +12,13 @@ import numpy as np
 from mightnot.arrays import Floats
 from mightnot.errors import InputError, UnsupportedError, needs_extra
 from mightnot.files import damaged
-from mightnot.model.analysis import analyze_texts
-from mightnot.model.assessment import assess_texts
+from mightnot.model.analysis import analyze_in_parts, analyze_texts
+from mightnot.model.assessment import assess_splits, assess_texts
 from mightnot.model.comparison import compare_texts, read_texts
 from mightnot.model.inputs import Texts, index_of, listed, paired
 from mightnot.model.labelling import label_texts
-from mightnot.model.mentions import find_mentions, given_mentions
+from mightnot.model.mentions import Mention, find_mentions, given_mentions
+from mightnot.model.passages import SplitText
 from mightnot.model.reader import Reader
 from mightnot.model.records import Analysis, Comparison, Encoding, Finding, LabelledWord, Posterior, Rewrite
 from mightnot.model.regenerating import Regenerator
@@ -33,7 +34,7 @@ from mightnot.model.rewriting import SentenceRewriter, rewrite_texts
 from mightnot.model.word_reader import WordReader
 from mightnot.runtime.base import Method, Runtime
 from mightnot.schema.assets import Assets
-from mightnot.schema.rows import Label
+from mightnot.schema.rows import Label, Offsets
 from mightnot.schema.word_labels import STATUS_LABELS
 from mightnot.storage.folder import MANIFEST, ModelFolder, folder_of_files
 from mightnot.text.sentences import Segment, require_segment
@@ -130,6 +131,11 @@ class Model:
         analyses = _in_chunks(lambda chunk: analyze_texts(self._words, chunk, segment), listed(texts))
         return _like(texts, analyses, self.analysis_specimen)
 
+    def analyze_in_parts(self, texts: Iterable[tuple[str, Sequence[Offsets]]], segment: Segment) -> list[Analysis]:
+        """`analyze` for spaCy, which brings each text's sentences."""
+        self._require_supervised("analyze")
+        return _in_chunks(lambda chunk: analyze_in_parts(self._words, chunk, segment), texts)
+
     @overload
     def assess(  # type: ignore[overload-overlap]
         self, texts: str, terms: Texts | None = ..., *, spans: Iterable[Any] | None = ..., segment: Segment = ...
@@ -162,6 +168,14 @@ class Model:
         found = _in_chunks(lambda chunk: assess_texts(self._words, chunk, segment), zip(inputs, mentions, strict=True))
         results = [Results(findings, FINDING_SPECIMEN) for findings in found]
         return results[0] if isinstance(texts, str) else Assessments(results, index_of(texts))
+
+    def split_text(self, text: str, segment: Segment) -> SplitText:
+        return SplitText(self._reader, text, segment)
+
+    def assess_splits(self, texts: Iterable[tuple[SplitText, Sequence[Mention]]]) -> list[list[Finding | None]]:
+        """`assess` for callers that ask about one text many times, or that deal with a wordless span themselves."""
+        self._require_word_labels("assess", self.assesses)
+        return _in_chunks(lambda chunk: assess_splits(self._words, chunk), texts)
 
     def label_words(self, texts: Texts, *, segment: Segment = "auto") -> list[LabelledWord] | list[list[LabelledWord]]:
         """Each word's latents, and its class for every word label of the recipe."""

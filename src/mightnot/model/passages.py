@@ -1,9 +1,10 @@
 """A text's sentences as the runs of words that the encoder is given."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from mightnot.model.reader import Reader
+from mightnot.schema.rows import Offsets
 from mightnot.text.lists import headers_of
 from mightnot.text.pieces import MAX_WORDS
 from mightnot.text.reading import read_words
@@ -14,11 +15,18 @@ MAX_HEADER_WORDS = 24
 
 
 class SplitText:
-    """A sentence goes by its index in `spans`. Every word's offsets point into the whole text."""
+    """A sentence goes by its index in `spans`. Every word's offsets point into the whole text.
 
-    def __init__(self, reader: Reader, text: str, segment: Segment) -> None:
-        self.text, self.spans = text, reader.sentence_spans(text, segment)
-        self._shorthand, self._segment = reader.shorthand, segment
+    If the caller has cut the text into `parts`, no sentence crosses from one to the next.
+    """
+
+    def __init__(self, reader: Reader, text: str, segment: Segment, parts: Sequence[Offsets] | None = None) -> None:
+        self.text, self._shorthand = text, reader.shorthand
+        self.spans = [
+            (start + a, start + b)
+            for start, end in ([(0, len(text))] if parts is None else parts)
+            for a, b in reader.sentence_spans(text[start:end], segment)
+        ]
         self._words: dict[int, list[Word]] = {}
 
     def words(self, sentence: int) -> list[Word]:

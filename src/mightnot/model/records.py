@@ -9,14 +9,13 @@ import numpy as np
 from mightnot.arrays import Floats
 from mightnot.errors import needs_extra
 from mightnot.schema.rows import Cue, Label
-from mightnot.schema.word_labels import TermStatus
+from mightnot.schema.word_labels import HEDGING, TermStatus
 
 if TYPE_CHECKING:
     import pandas
 
 Status = Literal["changed", "unchanged", "refused"]
 DIGITS = 4
-HEDGING = ("hedged", "certainty")
 
 
 def _by_name(record: object, name: str, *tables: str) -> Any:

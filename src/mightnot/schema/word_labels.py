@@ -12,6 +12,8 @@ SCOPE, OUTSIDE, INSIDE, CUE = "scope", "outside", "inside", "cue"
 KIND, CONDITION, QUESTION = "kind", "condition", "question"
 HEDGE_KINDS = ("epistemic", "belief")
 OTHER_KINDS = (CONDITION, QUESTION, "ability", "permission", "obligation", "choice")
+# The fields of a result that the labels `kind` and `certainty` give.
+HEDGING = ("hedged", CERTAINTY)
 
 TermStatus = Literal["present", "absent", "possible", "hypothetical"]
 
