@@ -1,6 +1,6 @@
-"""The shipped model's figures, beside negate, the weak labeller and a cue list.
+"""The shipped model's figures, beside medspaCy, negate, the weak labeller and a cue list.
 
-python -m benchmarks.shipped --data corpus --negate-python negate-env/bin/python
+python -m benchmarks.shipped --data corpus --medspacy-python medspacy-env/bin/python
 """
 
 import argparse
@@ -8,13 +8,17 @@ import sys
 from pathlib import Path
 
 import mightnot
-from benchmarks.shipped import content, detection, rewriting, speed
+from benchmarks.shipped import content, detection, hedges, rewriting, speed, terms
 from benchmarks.shipped.bench import Bench
 from mightnot.corpus.store import load_corpus
 
 SECTIONS = {
     "detection": detection.detection,
-    "certainty": detection.certainty,
+    "negex": terms.negex,
+    "status": terms.status,
+    "scopes": hedges.scopes,
+    "hedged": hedges.hedged,
+    "certainty": hedges.certainty,
     "cases": rewriting.cases,
     "pairs": rewriting.pairs,
     "flips": rewriting.flips,
@@ -22,15 +26,19 @@ SECTIONS = {
     "content": content.negation_pairs,
     "similarity": content.similarity,
     "speed": speed.speed,
+    "notes": speed.notes,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the corpus folder of sfu-amazon")
+    parser.add_argument("--mixed", type=Path, help="the corpus folder of mixed, whose dev rows have word labels")
     parser.add_argument("--model", help="a model folder; the shipped model by default")
     parser.add_argument("--split", default="test", choices=["dev", "test"], help="dev skips the scoring-only sets")
     parser.add_argument("--negate-python", help="an interpreter that has negate 1.1.6 and en_core_web_md")
+    parser.add_argument("--medspacy-python", help="an interpreter that has medspacy 1.3.1")
+    parser.add_argument("--earlier-python", help="an interpreter that has an earlier mightnot, to time beside this one")
     parser.add_argument("--python", default=sys.executable, help="the interpreter whose mightnot is timed")
     parser.add_argument("--sample", type=Path, help="write 100 changed outputs a direction here, for a reader")
     parser.add_argument("--sample-seed", type=int, default=1)

@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from mightnot import Model
-from mightnot.corpus.store import Corpus
+from mightnot.corpus.store import Corpus, read_rows, split_path
 from mightnot.schema.rows import Row
 
 NEGATE_SCRIPT = Path(__file__).with_name("negate_lines.py")
+MEDSPACY_SCRIPT = Path(__file__).with_name("medspacy_lines.py")
 
 Value = float | np.floating | str
 
@@ -46,6 +47,11 @@ class Bench:
     def final(self) -> bool:
         """Whether the scoring-only sets may be read."""
         return self.options.split == "test"
+
+    def mixed_dev(self, source: str) -> list[Row]:
+        """The dev rows of `mixed` whose source begins so, without their flips; none unless that corpus is given."""
+        rows = read_rows(split_path(self.options.mixed, "dev")) if self.options.mixed else ()
+        return [row for row in rows if row.source.startswith(source) and "~" not in row.id]
 
     def negate(self, texts: Sequence[str]) -> list[str] | None:
         """negate's flips, from its own environment; None without one."""

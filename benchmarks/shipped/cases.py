@@ -1,6 +1,7 @@
 """Reading the case files, and judging a model's answers to them."""
 
 import csv
+import re
 from pathlib import Path
 
 from mightnot import Model
@@ -31,6 +32,12 @@ def read_cases(name: str) -> list[dict[str, str]]:
     with (CASES / f"{name}.tsv").open(encoding="utf-8", newline="") as stream:
         rows = csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)
         return [{key: cell.replace(r"\n", "\n").replace(r"\t", "\t") for key, cell in row.items()} for row in rows]
+
+
+def term_of(case: dict[str, str]) -> tuple[str, tuple[int, int]]:
+    """The text, and the place of the term that stood in [[ ]]."""
+    before, term, after = re.split(r"\[\[|\]\]", case["text"])
+    return before + term + after, (len(before), len(before) + len(term))
 
 
 def analyze_case_passes(model: Model, case: dict[str, str]) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from benchmarks.shipped.bench import Bench, Figure
 from mightnot.corpus import scoring
@@ -60,16 +59,3 @@ def _scores(bench: Bench, name: str, rows: Sequence[Row]) -> Iterator[Figure]:
         yield Figure(f"Macro F1, {name}, {factor.name}", ours, others)
         probabilities = np.array([analysis.probabilities[factor.name] for analysis in analyses])
         yield Figure(f"Calibration error, {name}, {factor.name}", calibration_error(probabilities, labels))
-
-
-def certainty(bench: Bench) -> Iterator[Figure]:
-    if bench.final:
-        findings = scoring.science_certainty()
-        doubt = [-finding.certainty for finding in findings]
-        ours = [analysis.uncertainty for analysis in bench.model.analyze(finding.text for finding in findings)]
-        counts = [sum(token in CUE_LIST["uncertain"] for token in paper_tokens(one.text)) for one in findings]
-        yield Figure(
-            "Spearman of `uncertainty` with science-certainty's ratings, reversed",
-            spearmanr(ours, doubt).statistic,
-            {"cue list": spearmanr(counts, doubt).statistic},
-        )

@@ -45,7 +45,11 @@ def scope_scores(model: Model, rows: Sequence[Row], factor: str, after_cue: bool
     for number, (row, analysis) in enumerate(zip(rows, model.analyze([row.text for row in rows]), strict=True)):
         gold = [span for spans in gold_scopes(row, factor).values() for span in spans]
         ours = [
-            span for cue in analysis.cues if cue.factor == factor for span in cue.scope if not after_cue or span[0] > cue.start
+            span
+            for cue in analysis.cues
+            if cue.factor == factor
+            for span in cue.scope
+            if not after_cue or span[0] > cue.start
         ]
         cues = _words_in(row.text, ((cue.start, cue.end) for cue in row.cues or () if cue.factor == factor))
         truth |= {(number, word) for word in _words_in(row.text, gold) - cues}
