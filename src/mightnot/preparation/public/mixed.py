@@ -5,6 +5,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from mightnot.corpus import labelled, written
@@ -19,7 +20,13 @@ from mightnot.preparation.public.augmented import AMAZON, draw_sentences
 from mightnot.preparation.public.clinical import label_findings
 from mightnot.preparation.public.harmonise import harmonise
 from mightnot.preparation.public.reserved import is_reserved, scoring_keys
-from mightnot.preparation.public.word_rows import CueWordings, with_concepts, with_kinds, with_wide_cues
+from mightnot.preparation.public.word_rows import (
+    CueWordings,
+    with_concepts,
+    with_kinds,
+    with_wide_cues,
+    without_disputed_label,
+)
 from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import SPLITS, Row
 
@@ -34,7 +41,7 @@ LABELLED_DEV_EVERY = 20
 WIKIPEDIA_DEV_ROWS = 500
 PLAIN_WIKIPEDIA_EVERY = 2
 LONGEST_WIKIPEDIA = 60
-FLIPPED_SHARE = 0.35
+FLIPPED_SHARE = 0.4
 
 
 def build_mixed(seed: int) -> UnsavedCorpus:
@@ -45,11 +52,15 @@ def with_pairs(corpus: UnsavedCorpus, seed: int, parse_cache: Path | None = None
     """Fill the missing labels and add edits and flipped rows. This parses every row, so it is slow."""
     from mightnot.editing import teacher
 
-    shares = {"train": FLIPPED_SHARE, "dev": FLIPPED_SHARE, "test": 0}
-    splits = {
-        split: teacher.add_pairs(rows, seed=seed, flipped_share=shares[split], parse_cache=parse_cache)
-        for split, rows in corpus.splits.items()
-    }
+    teach = partial(teacher.add_pairs, seed=seed, parse_cache=parse_cache)
+    splits = {}
+    for split, rows in corpus.splits.items():
+        # A flip would get its cues from the rules, which know fewer than these rows show.
+        wikipedia = [row for row in rows if row.source == szeged.SOURCE.name]
+        own = [row for row in rows if row.source.startswith(labelled.SOURCE)]
+        others = [row for row in rows if not row.source.startswith((szeged.SOURCE.name, labelled.SOURCE))]
+        paired = teach(others, flipped_share=0 if split == "test" else FLIPPED_SHARE)
+        splits[split] = paired + [without_disputed_label(row) for row in teach(own, flipped_share=0) + wikipedia]
     # A flip can land on a held-out text.
     reserved = corpus.reserved | {text_key(row.text) for row in splits["dev"] + splits["test"]}
     free = [row for row in splits["train"] if not is_reserved(row.text, reserved)]

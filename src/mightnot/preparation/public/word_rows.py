@@ -15,6 +15,7 @@ from mightnot.text.words import model_form, split_words
 
 # Uncertain in the wide sense wherever they stand, though Szeged marks them only as hedges or conditions.
 _WIDE_CUES = re.compile(r"\b(?:may|might|must|should|would|(?:can|could)(?! ?not|['’]t)|[Ii]f|[Uu]nless|[Ww]hether)\b")
+_LEARNED_SOURCES = ("szeged", "science")
 LONGEST_CUE = 5
 MIN_CUE_COUNT = 2
 
@@ -29,6 +30,14 @@ def with_wide_cues(row: Row) -> Row:
     kinds += [Span(KIND, cue.start, cue.end, OTHER_KINDS) for cue in added]
     mended = row_from_cues(row.id, row.text, kept + added, row.source, known=[UNCERTAINTY], spans=kinds)
     return replace(mended, gold=mended.labels == row.labels)
+
+
+def without_disputed_label(row: Row) -> Row:
+    """In learned prose, "can" and "should" alone are uncertain to SFU and not to BioScope, so neither is taught."""
+    is_hedged = any(span.label == KIND and span.values[0] in HEDGE_KINDS for span in row.spans)
+    if is_hedged or not row.labels[UNCERTAINTY.field] or not row.source.endswith(_LEARNED_SOURCES):
+        return row
+    return replace(row, labels=row.labels | {UNCERTAINTY.field: None})
 
 
 def with_kinds(rows: Iterable[Row], kinds: Mapping[str, tuple[Span, ...]]) -> list[Row]:
