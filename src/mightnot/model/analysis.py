@@ -27,7 +27,7 @@ class _Verdict:
 
 
 def analyze_texts(words: WordReader, texts: Sequence[str], segment: Segment) -> list[Analysis]:
-    splits = [SplitText(words.reader, text, segment) for text in texts]
+    splits = [SplitText(text, segment, words.reader.shorthand) for text in texts]
     verdicts = _verdicts(words, splits)
     return [_analysis(words, split.text, split.spans, found) for split, found in zip(splits, verdicts, strict=True)]
 
@@ -36,7 +36,7 @@ def analyze_in_parts(
     words: WordReader, texts: Sequence[tuple[str, Sequence[Offsets]]], segment: Segment
 ) -> list[Analysis]:
     """Each text comes with the caller's own sentences, in order. Its analysis has one entry for each of them."""
-    splits = [SplitText(words.reader, text, segment, parts) for text, parts in texts]
+    splits = [SplitText(text, segment, words.reader.shorthand, parts) for text, parts in texts]
     analyses = []
     for (text, parts), split, found in zip(texts, splits, _verdicts(words, splits), strict=True):
         ranges = (slice(*(bisect_left(split.spans, (edge,)) for edge in part)) for part in parts)

@@ -1,7 +1,5 @@
 """The status of terms: present, absent, possible or hypothetical."""
 
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -20,7 +18,6 @@ from mightnot.schema.factors import NEGATION, UNCERTAINTY
 from mightnot.schema.rows import Cue
 from mightnot.schema.word_labels import CONDITION, HEDGE_KINDS, IMPLIED, QUESTION, STATUS_LABELS, status_of
 from mightnot.text.sentences import Segment
-from mightnot.text.words import Word
 
 
 @dataclass
@@ -39,7 +36,7 @@ def assess_texts(
     words: WordReader, texts: Sequence[tuple[str, Sequence[Mention]]], segment: Segment
 ) -> list[list[Finding]]:
     """Only the sentences that hold a mention are read."""
-    asked = [(SplitText(words.reader, text, segment), mentions) for text, mentions in texts if mentions]
+    asked = [(SplitText(text, segment, words.reader.shorthand), mentions) for text, mentions in texts if mentions]
     findings = chain.from_iterable(assess_splits(words, asked))
     return [[next(findings) or _refuse(mention) for mention in mentions] for _, mentions in texts]
 
@@ -54,31 +51,13 @@ def assess_splits(
     """A mention that covers no word has None."""
     evidence = [[_Evidence(split.text[a:b], a, b, term) for a, b, term in mentions] for split, mentions in texts]
     asked = [
-        (split.text, window, about)
+        (split.text, window, [found[at] for at in about])
         for (split, _), found in zip(texts, evidence, strict=True)
-        for window, about in _windows(split, found)
+        for window, about in split.windows_about([(one.start, one.end) for one in found])
     ]
     for passage, (*_, about) in zip(words.read([(text, window) for text, window, _ in asked]), asked, strict=True):
         _weigh(words, passage, about)
     return [[_finding(one) if one.logits else None for one in found] for found in evidence]
-
-
-def _windows(split: SplitText, mentions: list[_Evidence]) -> Iterator[tuple[list[Word], list[_Evidence]]]:
-    by_sentence = defaultdict(list)
-    for mention in mentions:
-        sentence = bisect_right(split.spans, mention.start, key=lambda span: span[1])
-        while sentence < len(split.spans) and split.spans[sentence][0] < mention.end:
-            by_sentence[sentence].append(mention)
-            sentence += 1
-    for sentence, inside in by_sentence.items():
-        windows = list(split.windows(sentence, under_headers=True))
-        about: list[list[_Evidence]] = [[] for _ in windows]
-        for mention in inside:
-            first = bisect_right(windows, mention.start, key=lambda window: window[-1].end)
-            last = bisect_right(windows, mention.end - 1, key=lambda window: window[-1].end)
-            for found in about[first : last + 1]:
-                found.append(mention)
-        yield from ((window, found) for window, found in zip(windows, about, strict=True) if found)
 
 
 def _weigh(words: WordReader, passage: Passage, mentions: list[_Evidence]) -> None:

@@ -10,7 +10,7 @@ from mightnot.text.sentences import Segment
 
 
 def label_texts(words: WordReader, texts: Sequence[str], segment: Segment) -> list[list[LabelledWord]]:
-    splits = [SplitText(words.reader, text, segment) for text in texts]
+    splits = [SplitText(text, segment, words.reader.shorthand) for text in texts]
     windows = [
         (number, start, window)
         for number, split in enumerate(splits)

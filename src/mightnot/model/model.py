@@ -170,7 +170,7 @@ class Model:
         return results[0] if isinstance(texts, str) else Assessments(results, index_of(texts))
 
     def split_text(self, text: str, segment: Segment) -> SplitText:
-        return SplitText(self._reader, text, segment)
+        return SplitText(text, segment, self._reader.shorthand)
 
     def assess_splits(self, texts: Iterable[tuple[SplitText, Sequence[Mention]]]) -> list[list[Finding | None]]:
         """`assess` for callers that ask about one text many times, or that deal with a wordless span themselves."""

@@ -1,14 +1,16 @@
 """A text's sentences as the runs of words that the encoder is given."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from mightnot.model.reader import Reader
 from mightnot.schema.rows import Offsets
 from mightnot.text.lists import headers_of
 from mightnot.text.pieces import MAX_WORDS
 from mightnot.text.reading import read_words
-from mightnot.text.sentences import Segment
+from mightnot.text.sentences import Segment, split_sentences
+from mightnot.text.shorthand import Shorthand
 from mightnot.text.words import Word
 
 MAX_HEADER_WORDS = 24
@@ -20,12 +22,15 @@ class SplitText:
     If the caller has cut the text into `parts`, no sentence crosses from one to the next.
     """
 
-    def __init__(self, reader: Reader, text: str, segment: Segment, parts: Sequence[Offsets] | None = None) -> None:
-        self.text, self._shorthand = text, reader.shorthand
+    def __init__(
+        self, text: str, segment: Segment, shorthand: Shorthand | None = None, parts: Sequence[Offsets] | None = None
+    ) -> None:
+        self.text, self._shorthand = text, shorthand
+        abbreviations = shorthand.abbreviations if shorthand else frozenset()
         self.spans = [
             (start + a, start + b)
             for start, end in ([(0, len(text))] if parts is None else parts)
-            for a, b in reader.sentence_spans(text[start:end], segment)
+            for a, b in split_sentences(text[start:end], segment, abbreviations)
         ]
         self._words: dict[int, list[Word]] = {}
 
@@ -55,3 +60,22 @@ class SplitText:
         lead = [word for header in headers for word in self.words(header)[-MAX_HEADER_WORDS:]][-MAX_HEADER_WORDS:]
         words, size = self.words(sentence), MAX_WORDS - len(lead)
         return (lead + words[at : at + size] for at in range(0, len(words), size))
+
+    def windows_about(self, places: Sequence[Offsets]) -> Iterator[tuple[list[Word], list[int]]]:
+        """The windows, behind their headers, that hold some of `places`, each with the indices of those."""
+        by_sentence = defaultdict(list)
+        for index, (start, end) in enumerate(places):
+            sentence = bisect_right(self.spans, start, key=lambda span: span[1])
+            while sentence < len(self.spans) and self.spans[sentence][0] < end:
+                by_sentence[sentence].append(index)
+                sentence += 1
+        for sentence, inside in by_sentence.items():
+            windows = list(self.windows(sentence, under_headers=True))
+            about: list[list[int]] = [[] for _ in windows]
+            for index in inside:
+                start, end = places[index]
+                first = bisect_right(windows, start, key=lambda window: window[-1].end)
+                last = bisect_right(windows, end - 1, key=lambda window: window[-1].end)
+                for found in about[first : last + 1]:
+                    found.append(index)
+            yield from ((window, found) for window, found in zip(windows, about, strict=True) if found)
