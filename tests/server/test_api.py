@@ -40,9 +40,40 @@ def test_each_route_gives_what_python_gives(client, model):
     assert results(client, "compare", pairs=pairs) == [one.to_dict() for one in model.compare(TEXTS, TEXTS[0])]
 
 
+def test_assess_takes_terms_or_spans(client, model):
+    texts, terms = ["🙂 No fever.", "", "She has a cough."], ["cough", "Fever"]
+    by_terms = results(client, "assess", texts=texts, terms=terms)
+    assert [one["text"] for one in by_terms] == texts
+    assert [one["findings"] for one in by_terms] == [[f.to_dict() for f in own] for own in model.assess(texts, terms)]
+    by_spans = results(client, "assess", texts=texts, spans=[[[5, 10]], [], [[10, 15]]])
+    for found, matched in ((by_terms, ["Fever", "cough"]), (by_spans, [None, None])):
+        findings = [finding for one in found for finding in one["findings"]]
+        assert [(one["text"], one["status"]) for one in findings] == [("fever", "absent"), ("cough", "present")]
+        assert [one["term"] for one in findings] == matched
+
+
+def test_assess_takes_segment_and_half_a_pair(altered, serve):
+    calls = []
+    client = serve(create_app(altered(assess=lambda *given, **named: calls.append((given, named)) or [[]])))
+    results(client, "assess", texts=["\ud800"], terms=["\udc00"], segment="lines")
+    assert calls == [((["\ufffd"], ["\ufffd"]), {"spans": None, "segment": "lines"})]
+
+
+def test_new_fields_follow_the_old(client):
+    [analysis] = results(client, "analyze", texts=["It might rain."])
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+    for name, record, last in (
+        ("Analysis", analysis, ["sentences", "hedged", "certainty"]),
+        ("Sentence", analysis["sentences"][0], ["uncertain", "hedged", "certainty"]),
+        ("Cue", analysis["cues"][0], ["kind", "scope", "parts"]),
+    ):
+        assert list(record)[-3:] == list(schemas[name]["properties"])[-3:] == last
+
+
 def test_an_empty_batch_gives_no_results(client):
     assert results(client, "analyze", texts=[]) == results(client, "encode", texts=[]) == []
     assert results(client, "rewrite", texts=[], negated=True) == results(client, "compare", pairs=[]) == []
+    assert results(client, "assess", texts=[], terms=["a"]) == results(client, "assess", texts=[], spans=[]) == []
 
 
 def test_twenty_clients_at_once_get_the_answers_of_one(client, serve):
@@ -117,6 +148,17 @@ def test_half_a_pair_passes_the_other_routes(client):
         ("analyze", b'{"texts": [NaN]}', 422, "texts[0] should be a valid string"),
         ("analyze", b'{"texts": [], "a\\nb": 1}', 422, "a b is not a field"),
         ("analyze", b'{"texts": [], "\\ud800": 1}', 422, "see /docs"),
+        ("assess", b'{"texts": ["a"]}', 422, "either terms"),
+        ("assess", b'{"texts": ["a"], "terms": ["a"], "spans": [[]]}', 422, "either terms"),
+        ("assess", b'{"texts": ["a"], "terms": "a"}', 422, "terms should be a valid list"),
+        ("assess", b'{"texts": ["a"], "terms": []}', 422, "at least one term"),
+        ("assess", b'{"texts": ["a"], "terms": [" "]}', 422, "term 0 is empty"),
+        ("assess", b'{"texts": ["a"], "spans": []}', 422, "0 lists for 1 texts"),
+        ("assess", b'{"texts": ["a"], "spans": [[0, 1]]}', 422, "spans[0][0] should be [start, end]"),
+        ("assess", b'{"texts": ["a"], "spans": [[[0, 1, 2]]]}', 422, "spans[0][0] should be [start, end]"),
+        ("assess", b'{"texts": ["a"], "spans": [[[false, "1"]]]}', 422, "spans[0][0] should be [start, end]"),
+        ("assess", b'{"texts": ["a"], "spans": [[[0, 900000]]]}', 422, "lies outside text 0"),
+        ("assess", b'{"texts": ["a b"], "spans": [[[1, 2]]]}', 422, "covers no word"),
         ("rewrite", b'{"texts": ["a"]}', 422, "give one for negated or uncertain"),
         ("rewrite", b'{"texts": ["a"], "negated": "no"}', 422, "negated should be a valid boolean"),
         ("rewrite", b'{"texts": ["a"], "negate": true}', 422, "negate is not a field"),
@@ -146,9 +188,9 @@ def test_limits_are_enforced_before_the_work(altered, serve):
         calls.append(arguments)
         return []
 
-    client = serve(create_app(altered(analyze=note, rewrite=note, encode=note, compare=note)))
+    client = serve(create_app(altered(analyze=note, assess=note, rewrite=note, encode=note, compare=note)))
     half = "🙂" * (limits.CHARACTERS // 2)
-    for route in ("analyze", "rewrite", "encode"):
+    for route in ("analyze", "assess", "rewrite", "encode"):
         assert "1,000 texts" in error(client.post(f"/v1/{route}", json={"texts": [""] * (limits.ITEMS + 1)}), 413)
         assert "100,001 characters" in error(client.post(f"/v1/{route}", json={"texts": [half, half, "a"]}), 413)
     for pairs in ([{"left": "", "right": ""}] * (limits.ITEMS + 1), [{"left": half, "right": half + "a"}]):
@@ -162,6 +204,22 @@ def test_limits_are_enforced_before_the_work(altered, serve):
     results(client, "analyze", texts=["🙂" * (limits.CHARACTERS // limits.ITEMS)] * limits.ITEMS)
     assert client.post("/v1/analyze", content=padded[:-1], headers=JSON).status_code == 200
     assert len(calls) == 2
+
+
+def test_terms_and_spans_have_limits_of_their_own(altered, serve):
+    calls = []
+    client = serve(create_app(altered(assess=lambda texts, *_, **__: calls.append(texts) or [[] for _ in texts])))
+    texts, whole = ["a" * (limits.CHARACTERS // 2)] * 2, [0, limits.CHARACTERS // 2]
+    for cause, asked in (
+        ("10,000 terms", {"terms": ["a"] * (limits.TERMS + 1)}),
+        ("the terms have 100,001 characters", {"terms": [*texts, "a"]}),
+        ("10,001 spans", {"spans": [[[0, 1]] * limits.TERMS, [[0, 1]]]}),
+        ("the spans cover 100,001 characters", {"spans": [[whole, whole], [[0, 1]]]}),
+    ):
+        assert cause in error(client.post("/v1/assess", json={"texts": texts, **asked}), 413)
+    assert not calls
+    results(client, "assess", texts=texts, terms=["a" * 10] * limits.TERMS)
+    results(client, "assess", texts=texts, spans=[[[0, 10]] * limits.TERMS, []])
 
 
 def test_a_declared_length_is_refused_before_the_body_comes(client):
@@ -202,7 +260,7 @@ def test_the_app_can_be_mounted(model, serve):
     assert serve(outer).post("/nlp/v1/analyze", json={"texts": ["It is not red."]}).json()["results"][0]["negated"]
 
 
-def check_against_openapi(client, targets):
+def check_against_openapi(client, targets, *more_routes):
     """Each route's own example gives a reply with exactly the fields that OpenAPI lists, at every depth."""
     document = client.get("/openapi.json").json()
 
@@ -218,7 +276,7 @@ def check_against_openapi(client, targets):
         for item in value if "items" in schema else ():
             check(item, schema["items"])
 
-    for route in ("analyze", "rewrite", "encode", "compare"):
+    for route in ("analyze", "rewrite", "encode", "compare", *more_routes):
         operation = document["paths"][f"/v1/{route}"]["post"]
         fields = resolved(operation["requestBody"]["content"]["application/json"]["schema"])["properties"]
         example = {name: field["examples"][0] for name, field in fields.items() if "examples" in field}
@@ -229,15 +287,21 @@ def check_against_openapi(client, targets):
 
 
 def test_openapi_describes_the_replies(client):
-    check_against_openapi(client, ["negated", "uncertain"])
+    check_against_openapi(client, ["negated", "uncertain"], "assess")
 
 
 def test_the_limits_are_stated_everywhere(client, pytestconfig):
     stated = client.get("/health").json()["limits"]
-    assert stated == {"items": 1_000, "characters": 100_000, "body_bytes": 2_000_000, "alternatives": 10}
+    assert stated == {
+        "items": 1_000,
+        "characters": 100_000,
+        "body_bytes": 2_000_000,
+        "alternatives": 10,
+        "terms": 10_000,
+    }
     manual = (pytestconfig.rootpath / "docs/server.md").read_text(encoding="utf-8")
     description = client.get("/openapi.json").json()["info"]["description"]
-    for name in ("items", "characters", "body_bytes"):
+    for name in ("items", "characters", "body_bytes", "terms"):
         assert f" {stated[name]:,} " in manual
         assert f" {stated[name]:,} " in description
 
@@ -250,6 +314,8 @@ def test_a_model_with_other_factors(owner_model, serve):
     assert results(client, "rewrite", texts=[text], whose="hers") == [owner_model.rewrite(text, whose="hers").to_dict()]
     assert "'hers'" in error(client.post("/v1/rewrite", json={"texts": [], "whose": "his"}), 422)
     assert "not a field" in error(client.post("/v1/rewrite", json={"texts": [], "uncertain": True}), 422)
+    assert client.get("/health").json()["model"]["assesses"] is False
+    assert "needs word labels" in error(client.post("/v1/assess", json={"texts": [text], "terms": ["kettle"]}), 422)
 
 
 def test_a_model_without_labels_only_encodes(altered, serve):

@@ -17,7 +17,8 @@ Each route takes a batch as JSON and gives `results`, one for each item, in orde
 that names the cause and the cure.
 
 A request may hold {limits.ITEMS:,} texts or pairs, {limits.CHARACTERS:,} characters in all and \
-{limits.BODY_BYTES:,} bytes. A larger one is refused whole with status 413.
+{limits.BODY_BYTES:,} bytes. For assess it may also hold {limits.TERMS:,} terms or spans, with as many characters \
+again. A larger one is refused whole with status 413.
 
 Offsets count Unicode code points. Half of a surrogate pair is read as U+FFFD."""
 

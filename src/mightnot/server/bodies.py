@@ -10,11 +10,12 @@ from pydantic_core import PydanticCustomError
 
 from mightnot.schema.factors import Factor
 from mightnot.server import limits
-from mightnot.server.problems import TOO_MANY_CHARACTERS
+from mightnot.server.problems import PAST_LIMIT
 from mightnot.text.sentences import Segment
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SIZE = f"At most {limits.ITEMS:,}, with {limits.CHARACTERS:,} characters in all."
+_TERMS_SIZE = f"At most {limits.TERMS:,}, with {limits.CHARACTERS:,} characters in all."
 
 
 def _mended(value: object) -> object:
@@ -22,7 +23,19 @@ def _mended(value: object) -> object:
     return _SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value
 
 
+def _pair(value: object) -> object:
+    if not (isinstance(value, list) and [type(one) for one in value] == [int, int]):
+        raise PydanticCustomError("offsets", "should be [start, end], two whole numbers in its text's list")
+    return value
+
+
+def _require_within(limit: int, found: int, subject: str, unit: str) -> None:
+    if found > limit:
+        raise PydanticCustomError(PAST_LIMIT, f"{subject} {found:,} {unit}, and the limit is {limit:,}; {limits.CURE}")
+
+
 Text = Annotated[str, BeforeValidator(_mended)]
+Offsets = Annotated[tuple[int, int], BeforeValidator(_pair)]
 
 
 class _Body(BaseModel):
@@ -33,11 +46,13 @@ class Batch(_Body):
     @abstractmethod
     def characters(self) -> int: ...
 
+    def size(self) -> int:
+        """The work that it asks for, in characters."""
+        return self.characters()
+
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if (characters := self.characters()) > limits.CHARACTERS:
-            message = f"the texts have {characters:,} characters, and the limit is {limits.CHARACTERS:,}; {limits.CURE}"
-            raise PydanticCustomError(TOO_MANY_CHARACTERS, message)
+        _require_within(limits.CHARACTERS, self.characters(), "the texts have", "characters")
         return self
 
 
@@ -56,6 +71,40 @@ class _Texts(Batch):
 
 class Texts(_Segmented, _Texts):
     pass
+
+
+class TextsAndTerms(Texts):
+    texts: list[Text] = Field(
+        max_length=limits.ITEMS, description=_SIZE, examples=[["No fever but a dry cough; pneumonia is possible."]]
+    )
+    terms: list[Text] | None = Field(
+        None,
+        max_length=limits.TERMS,
+        description=f"What to look for in each text: whole words, in any case, with their plurals. {_TERMS_SIZE}",
+        examples=[["fever", "cough", "pneumonia"]],
+    )
+    spans: list[list[Offsets]] | None = Field(
+        None,
+        max_length=limits.ITEMS,
+        description=f"Instead of `terms`: a list of `[start, end]` for each text. {_TERMS_SIZE}",
+    )
+
+    def _term_lengths(self) -> list[int]:
+        # The model refuses a span that leaves its text, and says so more clearly than a limit would.
+        spans = zip(self.texts, self.spans or (), strict=False)
+        covered = [end - start if 0 <= start < end <= len(text) else 0 for text, own in spans for start, end in own]
+        return [*map(len, self.terms or ()), *covered]
+
+    def size(self) -> int:
+        return max(self.characters(), sum(self._term_lengths()))
+
+    @model_validator(mode="after")
+    def _terms_fit(self) -> Self:
+        """Spans may overlap, so without a bound on what they cover the work would grow with spans times text."""
+        _require_within(limits.TERMS, sum(map(len, self.spans or ())), "the request has", "spans")
+        subject = "the terms have" if self.terms else "the spans cover"
+        _require_within(limits.CHARACTERS, sum(self._term_lengths()), subject, "characters")
+        return self
 
 
 class Pair(_Body):

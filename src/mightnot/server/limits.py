@@ -2,8 +2,10 @@
 
 ITEMS = 1_000
 CHARACTERS = 100_000
+# Terms, or spans. They have an allowance of CHARACTERS of their own.
+TERMS = 10_000
 ALTERNATIVES = 10
-# JSON may spell one character in 12 bytes, so a batch within the other limits always fits.
+# JSON may spell one character in 12 bytes, so texts within the other limits always fit.
 BODY_BYTES = 2_000_000
 # How long a client may keep the server waiting.
 STALL_SECONDS = 20

@@ -12,8 +12,8 @@ from starlette.exceptions import HTTPException
 from mightnot.errors import InputError, UnsupportedError
 from mightnot.server import limits
 
-# The type of the validation error that a batch with too many characters raises.
-TOO_MANY_CHARACTERS = "too_many_characters"
+# The type of the validation error that a batch past a limit raises.
+PAST_LIMIT = "past_limit"
 _SEE_DOCS = "see /docs"
 
 
@@ -36,8 +36,8 @@ async def _invalid(_: Request, failure: RequestValidationError) -> Response:
         case "json_invalid":
             return problem(400, f"the body is not JSON at character {error['loc'][-1]}; check its quotes and commas")
         case "too_long":
-            return problem(413, f"the request has more than {limits.ITEMS:,} {place}; {limits.CURE}")
-        case kind if kind == TOO_MANY_CHARACTERS:
+            return problem(413, f"the request has more than {error['ctx']['max_length']:,} {place}; {limits.CURE}")
+        case kind if kind == PAST_LIMIT:
             return problem(413, error["msg"])
         case "extra_forbidden":
             return problem(422, f"{place} is not a field of this request; {_SEE_DOCS}")

@@ -1,14 +1,21 @@
 """What the routes give, for OpenAPI. The replies themselves are the records' own `to_dict()`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
+from mightnot.model import Model
 from mightnot.model.records import Status
 from mightnot.schema.factors import Factor
+from mightnot.schema.word_labels import HEDGE_KINDS, OTHER_KINDS, TermStatus
 from mightnot.server import limits
 from mightnot.server.bodies import label_type
+
+_HEDGING = {
+    "hedged": (bool | None, "Whether the writer is unsure that it is so. A condition or an ability is no hedge."),
+    "certainty": (float | None, 'How firmly it is stated: 1 plain, about 0.75 "probably", about 0.4 "might".'),
+}
 
 
 class Problem(BaseModel):
@@ -20,6 +27,7 @@ class Limits(BaseModel):
     characters: int = Field(default=limits.CHARACTERS, description="Code points in all of a request's texts.")
     body_bytes: int = limits.BODY_BYTES
     alternatives: int = limits.ALTERNATIVES
+    terms: int = Field(default=limits.TERMS, description="Terms or spans in a request to assess.")
 
 
 class ModelSummary(BaseModel):
@@ -27,6 +35,7 @@ class ModelSummary(BaseModel):
     factors: list[Factor]
     supervised: bool = Field(description="If false, only encode works.")
     generative: bool = Field(description="If true, rewrite writes each sentence anew and may lose content.")
+    assesses: bool = Field(description="If false, it lacks the word labels that assess needs.")
 
 
 class Health(BaseModel):
@@ -44,6 +53,24 @@ class Span(BaseModel):
 
 class Cue(Span):
     factor: str
+    kind: str | None = Field(
+        description=f"`negation`; a hedge ({', '.join(HEDGE_KINDS)}); or {', '.join(OTHER_KINDS)}. Null if unknown."
+    )
+    scope: list[tuple[int, int]] = Field(description="The spans that it governs. Empty if the model marks no scopes.")
+    parts: list[tuple[int, int]] = Field(description='Its own spans: two for "neither … nor". `text` is the first.')
+
+
+class Finding(Span):
+    status: TermStatus
+    negation: float = Field(description="The probability that it is denied.")
+    uncertainty: float = Field(description="The probability that it is possible or hypothetical.")
+    cues: list[Cue] = Field(description="Those that decided its status.")
+    term: str | None = Field(description="The listed term that it matched. Null for a span.")
+
+
+class Assessment(BaseModel):
+    text: str
+    findings: list[Finding] = Field(description="One for each mention, in text order, or for each span, as given.")
 
 
 class Rewrite(BaseModel):
@@ -63,16 +90,23 @@ class Comparison(BaseModel):
     same_certainty: bool | None
 
 
-def analysis(factors: Sequence[Factor]) -> type[BaseModel]:
+def analysis(model: Model) -> type[BaseModel]:
     # By alias, since a factor may bear a name that pydantic keeps for itself.
     verdict: dict[str, Any] = {}
-    for factor in factors:
+    for factor in model.factors:
         share: Any = float if factor.binary else dict[str, float]
         meaning = "The probability." if factor.binary else "Each class's probability."
         verdict[f"share_{factor.name}"] = (share | None, Field(alias=factor.name, description=meaning))
         verdict[f"label_{factor.name}"] = (label_type(factor) | None, Field(alias=factor.field))
-    sentence: Any = create_model("Sentence", __base__=Span, **verdict)
-    return create_model("Analysis", text=(str, ...), **verdict, cues=(list[Cue], ...), sentences=(list[sentence], ...))
+    taken = {name for factor in model.factors for name in (factor.name, factor.field)}
+    hedging: dict[str, Any] = {
+        name: (kind, Field(description=meaning))
+        for name, (kind, meaning) in _HEDGING.items()
+        if name in model.analysis_specimen.hedging and name not in taken
+    }
+    sentence: Any = create_model("Sentence", __base__=Span, **verdict, **hedging)
+    parts: dict[str, Any] = {"cues": (list[Cue], ...), "sentences": (list[sentence], ...)}
+    return create_model("Analysis", text=(str, ...), **verdict, **parts, **hedging)
 
 
 def encoding(sizes: Mapping[str, int]) -> type[BaseModel]:

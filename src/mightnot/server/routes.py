@@ -19,7 +19,8 @@ _FAILURES = {
     400: "The body is not JSON.",
     403: "The Host header names a host that the server does not answer to.",
     408: f"No more of the body came for {limits.STALL_SECONDS} seconds.",
-    413: f"More than {limits.ITEMS:,} items, {limits.CHARACTERS:,} characters or {limits.BODY_BYTES:,} bytes.",
+    413: f"More than {limits.ITEMS:,} items, {limits.TERMS:,} terms or spans, {limits.CHARACTERS:,} characters "
+    f"or {limits.BODY_BYTES:,} bytes.",
     415: "The Content-Type is not application/json.",
     422: "A field is missing or wrong, or this model cannot serve the call.",
 }
@@ -31,7 +32,7 @@ def api_routes(model: Model, version: str) -> APIRouter:
     queues = {size: asyncio.Lock() for size in QUEUE_SIZES}
 
     async def answer(request: Request, body: bodies.Batch, work: Callable[[], Results]) -> Response:
-        async with next(queue for size, queue in queues.items() if body.characters() <= size):
+        async with next(queue for size, queue in queues.items() if body.size() <= size):
             if await request.is_disconnected():
                 return Response(status_code=CLIENT_LEFT)
             return await asyncio.to_thread(lambda: JSONResponse({"results": work()}))
@@ -42,12 +43,25 @@ def api_routes(model: Model, version: str) -> APIRouter:
         }
         return router.post(f"/v1/{name}", response_model=replies.batch_of(record), responses=failures)
 
-    @batch_route("analyze", replies.analysis(model.factors))
+    @batch_route("analyze", replies.analysis(model))
     async def analyze(body: bodies.Texts, request: Request) -> Response:
         """Each factor's probability and label, for the text and its sentences, and the cues. Null for an empty text."""
         return await answer(
             request, body, lambda: [one.to_dict() for one in model.analyze(body.texts, segment=body.segment)]
         )
+
+    @batch_route("assess", replies.Assessment)
+    async def assess(body: bodies.TextsAndTerms, request: Request) -> Response:
+        """Whether each mention of a term is present, absent, possible or hypothetical. Give `terms` or `spans`."""
+
+        def by_text() -> Results:
+            found = model.assess(body.texts, body.terms, spans=body.spans, segment=body.segment)
+            return [
+                {"text": text, "findings": [one.to_dict() for one in findings]}
+                for text, findings in zip(body.texts, found, strict=True)
+            ]
+
+        return await answer(request, body, by_text)
 
     rewrite_body: Any = bodies.rewrite_body(model.factors)
 
@@ -86,6 +100,7 @@ def api_routes(model: Model, version: str) -> APIRouter:
             factors=list(model.factors),
             supervised=model.supervised,
             generative=model.generative,
+            assesses=model.assesses,
         )
         return replies.Health(status="ok", version=version, model=summary, limits=replies.Limits())
 

@@ -12,6 +12,7 @@ function typeName(schema) {
   if (schema.anyOf) return schema.anyOf.map(typeName).join(" or ");
   const values = "const" in schema ? [schema.const] : schema.enum;
   if (values) return values.map((value) => JSON.stringify(value)).join(" or ");
+  if (schema.prefixItems) return `[${schema.prefixItems.map(typeName).join(", ")}]`;
   if (schema.type === "array") return `list of ${typeName(schema.items)}`;
   return "maximum" in schema ? `${schema.type} from ${schema.minimum} to ${schema.maximum}` : schema.type;
 }
