@@ -8,10 +8,10 @@ from fastapi import FastAPI
 from playwright.sync_api import expect
 
 from mightnot.server import create_app
+from tests.server.browsing import PHONE, centre, fits_the_screen, lies_in, settle, write
 
 FOUR_STATES = "The lamp is bright. The bus doesn't stop. It will probably rain. The shop might not be open."
 STATE_NAMES = ["affirmed, certain", "negated, certain", "affirmed, uncertain", "negated, uncertain"]
-PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}
 # Holds back each analysis of a text with "slow" in it, and lets it arrive even after the page has cancelled it.
 DELAYED_FETCH = """() => {
   const plain = window.fetch;
@@ -25,29 +25,10 @@ DELAYED_FETCH = """() => {
 }"""
 
 
-def settle(page):
-    expect(page.locator("#reading")).to_have_attribute("aria-busy", "false")
-    expect(page.locator("[aria-busy=true]")).to_have_count(0)
-
-
-def write(page, text):
-    page.fill("#text", text)
-    settle(page)
-
-
 def paste(page, text):
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     page.keyboard.press("ControlOrMeta+V")
     settle(page)
-
-
-def fits_the_screen(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-
-
-def centre(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 @pytest.fixture
@@ -63,10 +44,7 @@ def test_cues_are_marked_and_each_sentence_is_a_point_in_its_quadrant(page):
     expect(page.locator(".sentence mark[data-tone=second]")).to_have_text(["probably", "might"])
     for number, name in enumerate(STATE_NAMES, start=1):
         point = page.locator(".point").filter(has=page.get_by_text(str(number), exact=True))
-        x, y = centre(point.locator(".dot"))
-        region = page.locator(".region", has_text=name).locator("rect").bounding_box()
-        assert region["x"] < x < region["x"] + region["width"]
-        assert region["y"] < y < region["y"] + region["height"]
+        assert lies_in(point, page, name)
         point.locator("text").click()
         expect(page.locator("[data-status=unchanged] h3")).to_have_text(name)
 
@@ -293,7 +271,7 @@ def test_copy_works_or_explains_itself_over_plain_http(visit, serve, model):
 def test_on_a_phone_choosing_a_sentence_shows_its_variants(visit):
     page = visit(**PHONE)
     settle(page)
-    page.locator(".sentence").nth(1).tap()
+    page.locator(".sentence .number").nth(1).tap()
     settle(page)
     expect(page.locator("#variants")).to_be_in_viewport(ratio=1)
     page.locator(".point text").first.tap()
@@ -326,6 +304,8 @@ def test_a_model_with_other_factors(visit, serve, owner_model):
     expect(page.locator(".axis")).to_have_text(["negation", "owner"])
     expect(page.locator(".meter").last).to_contain_text(owner_model.analyze("my kettle is not new .").whose)
     expect(page.locator("#variants-note")).to_be_visible()
+    expect(page.locator("#terms-card")).to_be_hidden()
+    expect(page.locator(".firmness")).to_have_count(0)
     expect(page.locator(".facts dt")).to_have_text(["Content", "Polarity", "Score"])
 
 
@@ -340,7 +320,7 @@ def test_a_model_without_labels_says_so_even_under_a_prefix(visit, serve, altere
 def test_each_example_in_the_reference_runs(visit):
     page = visit("/docs")
     expect(page.locator("#overview")).to_contain_text("100,000 characters")
-    for path in ("/v1/analyze", "/v1/rewrite", "/v1/encode", "/v1/compare", "/health"):
+    for path in ("/v1/analyze", "/v1/assess", "/v1/rewrite", "/v1/encode", "/v1/compare", "/health"):
         card = page.get_by_role("region", name=path)
         card.get_by_role("button", name="Send").click()
         expect(card.locator("pre")).to_contain_text("200 {")

@@ -1,18 +1,34 @@
-// The example buttons, and the way back from them to the user's own text.
+// The example buttons, and the way back from them to the user's own text and terms.
 
 import { byId, html } from "./dom.js";
 import { recall, remember } from "./memory.js";
 
+// Keyed by the id of the field that each part goes in.
 const EXAMPLES = {
-  Review:
-    "The battery lasts all day. The charger doesn't fit my socket. I think the screen is too dim. " +
-    "It might not survive a fall. Nobody answered my emails.",
-  Clinic:
-    "The scan shows no sign of infection. The patient takes aspirin. The rash may be a reaction to it. " +
-    "She probably doesn't need surgery. Call us if the fever returns.",
-  Science:
-    "These results suggest that the protein binds to DNA. The mutation did not affect growth. " +
-    "The effect may not hold in adults. We measured each sample twice.",
+  Review: {
+    text:
+      "The battery lasts all day. The charger doesn't fit my socket. I think the screen is too dim. " +
+      "It might not survive a fall. Nobody answered my emails.",
+    terms: "charger, fit, dim",
+  },
+  Clinic: {
+    text:
+      "The scan shows no sign of infection. The patient takes aspirin. The rash may be a reaction to it. " +
+      "She probably doesn't need surgery. Call us if the fever returns.",
+    terms: "infection, aspirin, rash, reaction, surgery, fever",
+  },
+  Note: {
+    text:
+      "No fever but a dry cough. It may be pneumonia. She has neither asthma nor diabetes. Call us if a rash appears.\n" +
+      "Denies:\n- chest pain\n- nausea",
+    terms: "fever, cough, pneumonia, asthma, diabetes, rash, chest pain, nausea",
+  },
+  Science: {
+    text:
+      "These results suggest that the protein binds to DNA. The mutation did not affect growth. " +
+      "The effect may not hold in adults. We measured each sample twice.",
+    terms: "binds, mutation, affect",
+  },
 };
 
 export const FIRST_EXAMPLE = EXAMPLES.Review;
@@ -33,21 +49,28 @@ function assign(field, text) {
   field.dispatchEvent(new Event("input"));
 }
 
-// `replaced` is called when a button has changed the text.
-export function startExamples(field, replaced) {
-  const undo = byId("undo");
-  let ownText;
+const isOwn = ({ id }, text) => text?.trim() && !Object.values(EXAMPLES).some((example) => example[id] === text);
 
-  function setAside(text) {
-    remember("text before the example", (ownText = text));
-    undo.hidden = text === null;
+// `replaced` is called when a button has changed the fields. Ctrl+Z brings back the last of them first.
+export function startExamples(fields, replaced) {
+  const undo = byId("undo");
+  const aside = new Map();
+  const storageName = ({ id }) => `${id} before the example`;
+
+  function setAside(field, text) {
+    aside.set(field, text);
+    remember(storageName(field), text);
+    undo.hidden = !fields.some((one) => isOwn(one, aside.get(one)));
   }
 
   function tryExample(example) {
-    const isOwn = field.value.trim() && !Object.values(EXAMPLES).includes(field.value);
-    const kept = isOwn ? field.value : ownText;
-    typeOver(field, example);
-    setAside(kept);
+    const anyOwn = fields.some((field) => isOwn(field, field.value));
+    for (const field of fields) {
+      const isNewer = isOwn(field, field.value) || (anyOwn && !isOwn(field, aside.get(field)));
+      const kept = isNewer ? field.value : aside.get(field);
+      typeOver(field, example[field.id]);
+      setAside(field, kept);
+    }
     replaced();
   }
 
@@ -55,10 +78,12 @@ export function startExamples(field, replaced) {
     byId("examples").append(html("button", { onclick: () => tryExample(example) }, name));
   }
   undo.addEventListener("click", () => {
-    assign(field, ownText);
+    for (const [field, text] of aside) if (text !== null) assign(field, text);
     replaced();
   });
-  // Once the user types again, going back would lose that in turn.
-  field.addEventListener("input", () => setAside(null));
-  setAside(recall("text before the example"));
+  for (const field of fields) {
+    // Once the user types again, going back would lose that in turn.
+    field.addEventListener("input", () => setAside(field, null));
+    setAside(field, recall(storageName(field)));
+  }
 }

@@ -35,4 +35,6 @@ export function toneAt([across, down], column, row) {
 
 export const toneOf = (factors, record) => toneAt(factors, ...factors.map((factor) => classIndex(factor, record)));
 
+export const cueTone = (factors, cue) => factors.find(({ name }) => name === cue.factor).tone;
+
 export const stateName = (factors, record) => factors.map((one) => one.names[classIndex(one, record)]).join(", ");

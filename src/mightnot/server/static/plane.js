@@ -1,7 +1,8 @@
-// Each sentence as a point on the plane of the first two factors.
+// Each sentence, and each mention of a term, as a point on the plane of the first two factors.
 
 import { svg } from "./dom.js";
 import { classIndex, probability, toneAt, toneOf } from "./factors.js";
+import { STATUS_TONES } from "./terms.js";
 
 const WIDTH = 400;
 const HEIGHT = 336;
@@ -10,6 +11,11 @@ const GAP = 2;
 const RADIUS = 11;
 // Past this many sentences only the chosen one is numbered.
 const MAX_NUMBERED = 16;
+// Past this many mentions none is named, and a longer name is cut.
+const MAX_NAMED = 24;
+const MAX_NAME_LENGTH = 16;
+// About half of a letter's width, and half of a line's height.
+const LETTER = { wide: 3.4, high: 7 };
 // Probabilities crowd at 0 and 1, so an axis is in log-odds. They come rounded to four digits.
 const SMALLEST = 1e-4;
 const LOG_ODDS_SPAN = 21;
@@ -61,30 +67,55 @@ function axes([across, down]) {
   );
 }
 
-// The nearest spot where a number covers no other number and no other point.
-function freeSpot(point, points, taken) {
-  const apart = (a, b, least) => Math.hypot(a.x - b.x, a.y - b.y) >= least;
-  const inside = ({ x, y }) => x > toX(0) + RADIUS && x < toX(1) - RADIUS && y > toY(0) + RADIUS && y < toY(1) - RADIUS;
-  if (points.every((other) => other === point || apart(point, other, 2 * RADIUS + 4))) {
-    if (taken.every((other) => apart(point, other, 2 * RADIUS + 4))) return point;
-  }
-  for (let reach = 2.4 * RADIUS; reach < 9 * RADIUS; reach += RADIUS / 2) {
+// A box is a centre, and how far it reaches to each side.
+const collide = (a, b) => Math.abs(a.x - b.x) < a.wide + b.wide && Math.abs(a.y - b.y) < a.high + b.high;
+const inPlot = ({ x, y, wide, high }) => x - wide > toX(0) && x + wide < toX(1) && y - high > toY(0) && y + high < toY(1);
+
+// The nearest box of this size by a point that covers nothing taken.
+function freeSpot(point, { wide, high }, taken) {
+  for (let reach = 8; reach < 9 * RADIUS; reach += RADIUS / 2) {
     for (let turn = 0; turn < 12; turn++) {
       const angle = (turn * Math.PI) / 6;
-      const spot = { x: point.x + reach * Math.cos(angle), y: point.y + reach * Math.sin(angle) };
-      const clear = taken.every((one) => apart(spot, one, 2 * RADIUS + 5)) && points.every((one) => apart(spot, one, RADIUS + 6));
-      if (clear && inside(spot)) return spot;
+      const spot = { x: point.x + (reach + wide) * Math.cos(angle), y: point.y + (reach + high) * Math.sin(angle), wide, high };
+      if (inPlot(spot) && !taken.some((one) => collide(spot, one))) return spot;
     }
   }
-  return point;
+  return null;
 }
 
-export function drawPlane(plane, factors, sentences, chosen, choose) {
-  const points = sentences.map((one) => ({ x: toX(along(factors[0], one)), y: toY(along(factors[1], one)) }));
-  const taken = [];
+function numberSpot(point, taken) {
+  const over = { ...point, wide: RADIUS + 2, high: RADIUS + 2 };
+  return (taken.some((one) => one !== point && collide(over, one)) && freeSpot(point, over, taken)) || over;
+}
+
+function termMark(finding, index, point, taken, named) {
+  const letters = [...finding.text.replace(/\s+/g, " ")];
+  const name = letters.length > MAX_NAME_LENGTH ? [...letters.slice(0, MAX_NAME_LENGTH - 1), "…"] : letters;
+  const spot = named && freeSpot(point, { wide: name.length * LETTER.wide + 2, high: LETTER.high }, taken);
+  if (spot) taken.push(spot);
+  const nearest = (at, centre, reach) => Math.min(Math.max(at, centre - reach), centre + reach);
+  return svg(
+    "g",
+    { class: "term-point", "data-tone": STATUS_TONES[finding.status], "data-finding": index },
+    svg("title", {}, `${finding.text}: ${finding.status}`),
+    svg("circle", { class: "halo", cx: point.x, cy: point.y, r: RADIUS - 2 }),
+    spot && svg("line", { x1: point.x, y1: point.y, x2: nearest(point.x, spot.x, spot.wide), y2: nearest(point.y, spot.y, spot.high) }),
+    svg("path", { class: "dot", d: `M${point.x} ${point.y - 4.5}l4.5 4.5-4.5 4.5-4.5-4.5z` }),
+    spot && svg("text", { x: spot.x, y: spot.y }, name.join("")),
+  );
+}
+
+export function drawPlane(plane, factors, { sentences, findings }, chosen, choose) {
+  plane.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
+  plane.replaceChildren(...regions(factors), axes(factors));
+  const pointOf = (one) => ({ x: toX(along(factors[0], one)), y: toY(along(factors[1], one)), wide: 5, high: 5 });
+  // A finding has a place only on these two axes.
+  const terms = factors.slice(0, 2).every(({ name, binary }) => binary && ["negation", "uncertainty"].includes(name)) ? findings : [];
+  const [points, termPoints] = [sentences.map(pointOf), terms.map(pointOf)];
+  const taken = [...points, ...termPoints];
   const marks = sentences.map((sentence, index) => {
     const point = points[index];
-    const spot = (sentences.length <= MAX_NUMBERED || index === chosen) && freeSpot(point, points, taken);
+    const spot = (sentences.length <= MAX_NUMBERED || index === chosen) && numberSpot(point, taken);
     if (spot) taken.push(spot);
     return svg(
       "g",
@@ -99,7 +130,11 @@ export function drawPlane(plane, factors, sentences, chosen, choose) {
       ],
     );
   });
-  plane.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
+  for (const name of plane.querySelectorAll(".region text")) {
+    const { x, y, width, height } = name.getBBox();
+    taken.push({ x: x + width / 2, y: y + height / 2, wide: width / 2, high: height / 2 });
+  }
+  const termMarks = terms.map((finding, index) => termMark(finding, index, termPoints[index], taken, terms.length <= MAX_NAMED));
   // The chosen point is drawn last, on top.
-  plane.replaceChildren(...regions(factors), axes(factors), ...marks.splice(chosen + 1), ...marks);
+  plane.append(...termMarks, ...marks.splice(chosen + 1), ...marks);
 }

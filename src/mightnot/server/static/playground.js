@@ -1,31 +1,43 @@
-// The playground: a text, its sentences, and the one sentence that is chosen.
+// The playground: a text, its sentences and terms, and the one sentence that is chosen.
 
 import { batch, call, checkLength, TYPING_PAUSE, Updater } from "./api.js";
 import { startCompare } from "./compare.js";
 import { byId } from "./dom.js";
 import { FIRST_EXAMPLE, startExamples } from "./examples.js";
 import { describeFactors, stateName } from "./factors.js";
+import { joinCues } from "./marks.js";
 import { keepText } from "./memory.js";
 import { drawPlane } from "./plane.js";
+import { POINTABLE, startPointing } from "./pointing.js";
 import { columnHeads, sentenceAt, sentenceRows } from "./sentences.js";
+import { loadFindings, showFindings } from "./terms.js";
 import { startVariants } from "./variants.js";
 
-function startReading(factors) {
-  const [field, list] = ["text", "sentences"].map(byId);
+const NOTHING = { characters: [], sentences: [], cues: [], findings: [] };
+
+function startReading(factors, assesses) {
+  const [field, termsField, list] = ["text", "terms", "sentences"].map(byId);
   const variants = startVariants(factors);
-  let sentences = [];
-  let analysed = null;
+  const pointing = startPointing(factors, (offset) => choose(sentenceAt(reading.sentences, offset), { picked: true }));
+  let reading = NOTHING;
+  let chosen = 0;
+  // From a change of the text until it has been read. A change of the terms leaves the choice as it is.
+  let outdated = true;
   // Where the last change began, if it was a paste. The caret is then at its end, and one reads from its start.
   let pastedAt = null;
 
   function choose(index, how) {
-    const sentence = sentences[index];
-    drawPlane(byId("plane"), factors, sentences, index, pick);
+    const { sentences } = reading;
+    const sentence = sentences[(chosen = index)];
+    drawPlane(byId("plane"), factors, reading, index, pick);
+    pointing.paint();
     byId("variants-hint").textContent = sentence ? `Sentence ${index + 1} in each state` : "A sentence in each state";
     byId("summary").textContent = sentence ? `Sentence ${index + 1} of ${sentences.length}: ${stateName(factors, sentence)}` : "";
     if (sentence) {
       const row = list.children[index];
       row.control.checked = true;
+      // Tab stops at this sentence's cues and terms only, so that a long text is quickly passed.
+      for (const mark of list.querySelectorAll(POINTABLE)) mark.tabIndex = row.contains(mark) ? 0 : -1;
       // Not scrollIntoView, which would also move the page away from the text being typed.
       list.scrollTop = Math.min(Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight), row.offsetTop);
     }
@@ -35,27 +47,37 @@ function startReading(factors) {
   // The keyboard must not scroll its own focus out of view.
   const pick = (index) => choose(index, { picked: true, tapped: !list.querySelector(":focus-visible") });
 
-  const reading = new Updater(byId("reading"), byId("text-problem"), (analysis) => {
-    sentences = analysis?.sentences ?? [];
-    analysed = analysis && field.value;
+  // The caret counts UTF-16 units, and the server code points.
+  const sentenceAtCaret = () => sentenceAt(reading.sentences, [...field.value.slice(0, pastedAt ?? field.selectionStart)].length);
+
+  function show(result) {
+    reading = result ?? NOTHING;
     const hadFocus = list.contains(document.activeElement);
-    const chosen = sentenceAt(sentences, field.value, pastedAt ?? field.selectionStart);
-    list.replaceChildren(...(analysis ? sentenceRows(analysis, factors, pick) : []));
+    pointing.forget(reading);
+    byId("columns").replaceChildren(...columnHeads(reading, factors));
+    list.replaceChildren(...sentenceRows(reading, factors, pick));
+    showFindings(reading);
     variants.setOutdated(false);
-    choose(chosen);
-    if (chosen === 0 && pastedAt !== null) field.scrollTop = 0;
+    choose(outdated ? sentenceAtCaret() : chosen);
+    if (outdated && chosen === 0 && pastedAt !== null) field.scrollTop = 0;
     if (hadFocus) (list.children[chosen]?.control ?? field).focus();
-  });
+    outdated = !result;
+  }
+
+  const updater = new Updater(byId("reading"), byId("text-problem"), show);
 
   async function load(signal) {
     checkLength(field.value);
-    const [analysis] = await batch("analyze", { texts: [field.value] }, signal);
-    return analysis;
+    const [[{ text, sentences, cues }], { findings = [], terms, problem }] = await Promise.all([
+      batch("analyze", { texts: [field.value] }, signal),
+      assesses ? loadFindings(field.value, termsField.value, signal) : {},
+    ]);
+    return { characters: [...text], sentences, ...joinCues(cues, findings), terms, problem };
   }
 
   function read(delay) {
-    variants.setOutdated(true);
-    reading.update(load, delay);
+    variants.setOutdated((outdated = true));
+    updater.update(load, delay);
   }
 
   function readFromStart() {
@@ -66,7 +88,7 @@ function startReading(factors) {
 
   function followCaret() {
     pastedAt = null;
-    if (field.value === analysed) choose(sentenceAt(sentences, field.value, field.selectionStart));
+    if (!outdated) choose(sentenceAtCaret());
   }
 
   let selectionStart = 0;
@@ -78,11 +100,14 @@ function startReading(factors) {
   });
   field.addEventListener("click", followCaret);
   field.addEventListener("keyup", ({ key }) => /^(Arrow|Page|Home|End)/.test(key) && followCaret());
-  byId("columns").append(...columnHeads(factors));
-  choose(0);
-  field.value = FIRST_EXAMPLE;
-  keepText(field);
-  startExamples(field, readFromStart);
+  termsField.addEventListener("input", () => updater.update(load, TYPING_PAUSE));
+  show(null);
+  const fields = assesses ? [termsField, field] : [field];
+  for (const one of fields) {
+    one.value = FIRST_EXAMPLE[one.id];
+    keepText(one);
+  }
+  startExamples(fields, readFromStart);
   readFromStart();
 }
 
@@ -93,7 +118,8 @@ try {
   }
   document.querySelector("main").hidden = false;
   byId("variants-note").hidden = !model.generative;
-  startReading(describeFactors(model.factors));
+  byId("terms-card").hidden = !model.assesses;
+  startReading(describeFactors(model.factors), model.assesses);
   startCompare();
 } catch (error) {
   byId("page-problem").textContent = error.message;

@@ -1,22 +1,8 @@
-// The list of sentences, with their cues marked.
+// The list of sentences, each with its probabilities and how firmly it is stated.
 
 import { html } from "./dom.js";
 import { classIndex, probability, stateName, toneOf } from "./factors.js";
-
-// The server counts code points and JavaScript counts UTF-16 units, so strings are spread before they are cut.
-function withCues(sentence, cues, factors) {
-  const characters = [...sentence.text];
-  const inside = cues.filter((cue) => cue.start < sentence.end && cue.end > sentence.start);
-  const cuts = [...new Set([sentence, ...inside].flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
-  return cuts.slice(1).map((end, index) => {
-    const start = cuts[index];
-    const text = characters.slice(start - sentence.start, end - sentence.start).join("");
-    const marked = factors.filter(({ name }) => inside.some((c) => c.factor === name && c.start <= start && end <= c.end));
-    if (!marked.length) return text;
-    const title = `${marked.map(({ name }) => name).join(" and ")} cue`;
-    return html("mark", { "data-tone": marked.length > 1 ? "both" : marked[0].tone, title }, text);
-  });
-}
+import { markedWords } from "./marks.js";
 
 function meter(factor, sentence) {
   const share = probability(factor, sentence);
@@ -29,13 +15,29 @@ function meter(factor, sentence) {
   );
 }
 
-export const columnHeads = (factors) => [
+// Only a model with word labels gives these, and its own factor of the same name keeps its meaning.
+function hedging(sentence, factors) {
+  const given = (key) => (factors.some(({ name, field }) => key === name || key === field) ? null : (sentence?.[key] ?? null));
+  const [hedged, certainty] = ["hedged", "certainty"].map(given);
+  return (hedged ?? certainty) !== null && { hedged, certainty };
+}
+
+const firmness = ({ hedged, certainty }) =>
+  html(
+    "span",
+    { class: "firmness", "data-tone": hedged ? "second" : "plain" },
+    certainty !== null && [html("span", { class: "meter-name" }, "certainty "), certainty.toFixed(2)],
+    hedged && " hedged",
+  );
+
+export const columnHeads = ({ sentences }, factors) => [
   html("span", {}, "Sentences"),
   ...factors.map(({ name, tone }) => html("span", {}, html("mark", { "data-tone": tone }, name))),
+  ...(hedging(sentences[0], factors) ? [html("span", {}, "certainty")] : []),
 ];
 
-export function sentenceRows({ sentences, cues }, factors, choose) {
-  return sentences.map((sentence, index) =>
+export function sentenceRows(reading, factors, choose) {
+  return reading.sentences.map((sentence, index) =>
     html(
       "label",
       { class: "sentence" },
@@ -47,14 +49,16 @@ export function sentenceRows({ sentences, cues }, factors, choose) {
         onkeydown: ({ key }) => (key === " " || key === "Enter") && choose(index),
       }),
       html("span", { class: "number", "data-tone": toneOf(factors, sentence) }, `${index + 1}`),
-      html("span", { class: "words" }, withCues(sentence, cues, factors)),
+      html("span", { class: "words" }, markedWords(sentence, reading, factors)),
       html("span", { class: "unseen" }, ` (${stateName(factors, sentence)}) `),
-      html("span", { class: "meters" }, factors.map((factor) => meter(factor, sentence))),
+      html(
+        "span",
+        { class: "meters" },
+        factors.map((factor) => meter(factor, sentence)),
+        [hedging(sentence, factors)].filter(Boolean).map(firmness),
+      ),
     ),
   );
 }
 
-export function sentenceAt(sentences, text, utf16Offset) {
-  const offset = [...text.slice(0, utf16Offset)].length;
-  return Math.max(0, sentences.findLastIndex(({ start }) => start <= offset));
-}
+export const sentenceAt = (sentences, offset) => Math.max(0, sentences.findLastIndex(({ start }) => start <= offset));
