@@ -133,3 +133,10 @@ def test_train_evaluate_report(cli, toy_corpus, tmp_path):
     cli("report", results, "--out", tmp_path / "all.html")
     assert "smoke" in (tmp_path / "all.html").read_text(encoding="utf-8")
     assert "edit" in cli("export", run, "--out", tmp_path / "onnx", status=2).err
+
+
+@pytest.mark.parametrize("command", [["reconstruct"], ["transfer", "--source", "it works ."]])
+def test_generate_takes_the_readers_options(use, tmp_path, command):
+    (source := tmp_path / "a.txt").write_text("it\nworks .\n\nit is\nnew .\n")
+    rows = records(use("generate", *command, "-i", source, "--input-format", "paragraphs"))
+    assert [row["text"] for row in rows] == ["it works .", "it is new ."]

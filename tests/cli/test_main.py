@@ -92,7 +92,7 @@ def test_a_missing_extra_gives_its_install_command(toy_corpus, tmp_path):
 WITH_AN_ECHOING_MODEL = """
 from types import SimpleNamespace as Stub
 from mightnot.cli import main, options
-echo = lambda texts: [Stub(to_dict=lambda text=text: {"text": text}) for text in texts]
+echo = lambda texts, **_: [Stub(to_dict=lambda text=text: {"text": text}) for text in texts]
 options.load_model = lambda *_: Stub(factors=(), analyze=echo)
 main()
 """

@@ -30,12 +30,18 @@ def reconstruct(
     column: shared.Column = None,
     format: shared.Format = None,
     output: shared.Output = None,
+    overwrite_columns: shared.OverwriteColumns = False,
+    input_format: shared.InputKind = None,
+    encoding: shared.Encoding = None,
+    no_header: shared.NoHeader = False,
+    sheet: shared.Sheet = None,
 ) -> None:
     """Encode texts and decode them again."""
     from mightnot.cli.streams import open_input
 
-    destination = _destination(format, output, bool(texts))
-    with open_input(texts, input, ReadOptions(tuple(column or ()))) as table:
+    destination = _destination(format, output, bool(texts), overwrite_columns)
+    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
+    with open_input(texts, input, reading) as table:
         loaded = shared.load_model(model, device, read_as)
         _write_each(
             table,
@@ -100,12 +106,18 @@ def transfer(
     column: shared.Column = None,
     format: shared.Format = None,
     output: shared.Output = None,
+    overwrite_columns: shared.OverwriteColumns = False,
+    input_format: shared.InputKind = None,
+    encoding: shared.Encoding = None,
+    no_header: shared.NoHeader = False,
+    sheet: shared.Sheet = None,
 ) -> None:
     """Decode the content of texts with another text's factors."""
     from mightnot.cli.streams import open_input
 
-    destination = _destination(format, output, bool(texts))
-    with open_input(texts, input, ReadOptions(tuple(column or ()))) as table:
+    destination = _destination(format, output, bool(texts), overwrite_columns)
+    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
+    with open_input(texts, input, reading) as table:
         loaded = shared.load_model(model, device, read_as)
         _write_each(
             table,
@@ -114,11 +126,13 @@ def transfer(
         )
 
 
-def _destination(format: str | None, output: Path | None, typed: bool) -> "Destination":
+def _destination(
+    format: str | None, output: Path | None, typed: bool, overwrite_columns: bool = False
+) -> "Destination":
     from mightnot.cli.display import output_text
     from mightnot.cli.streams import Destination
 
-    return Destination.choose(format, output, {"text": output_text}, typed)
+    return Destination.choose(format, output, {"text": output_text}, typed, overwrite_columns)
 
 
 def _write_each(table: Table, decode: Callable[[list[str]], Iterable[str]], destination: "Destination") -> None:
