@@ -2,7 +2,7 @@ import io
 
 from mightnot.cli import display, messages
 from mightnot.cli.headline import headline
-from mightnot.schema.factors import NEGATION, UNCERTAINTY
+from mightnot.schema.factors import NEGATION, UNCERTAINTY, Factor
 from mightnot.tables.records import Record
 
 RECORD = Record("text 1", {}, ())
@@ -13,9 +13,18 @@ ANALYSIS = {
     "negated": True,
     "uncertain": False,
     "cues": [
-        {"factor": "negation", "start": 9, "end": 12, "text": "not"},
-        {"factor": "uncertainty", "start": 3, "end": 8, "text": "might"},
+        {"factor": "negation", "start": 9, "end": 12, "text": "not", "scope": [], "parts": [[9, 12]]},
+        {"factor": "uncertainty", "start": 3, "end": 8, "text": "might", "scope": [], "parts": [[3, 8]]},
     ],
+}
+WITH_SCOPES = ANALYSIS | {
+    "text": "It may be neither red nor big.",
+    "cues": [
+        {"factor": "uncertainty", "scope": [[7, 29]], "parts": [[3, 6]]},
+        {"factor": "negation", "scope": [[18, 21], [26, 29]], "parts": [[10, 17], [22, 25]]},
+    ],
+    "hedged": True,
+    "certainty": 0.5,
 }
 
 
@@ -24,8 +33,8 @@ class Terminal(io.StringIO):
         return True
 
 
-def shown(stream):
-    display.analysis_table([NEGATION, UNCERTAINTY], [(RECORD, ANALYSIS)], stream)
+def shown(stream, analysis=ANALYSIS, factors=(NEGATION, UNCERTAINTY)):
+    display.analysis_table(factors, [(RECORD, analysis)], stream)
     return stream.getvalue().splitlines()
 
 
@@ -40,6 +49,31 @@ def test_cues_are_coloured_in_a_terminal(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("TERM", "xterm")
     assert shown(Terminal())[1].endswith("It \x1b[33m\x1b[1mmight\x1b[0m \x1b[31m\x1b[1mnot\x1b[0m\\x1b[2J work.")
+
+
+def test_scopes_parts_and_hedging_in_a_pipe():
+    assert shown(io.StringIO(), WITH_SCOPES) == [
+        "negated   uncertain  hedged  certainty  text",
+        "yes 0.99  no  0.40   yes     0.50       It may be neither red nor big.  "
+        "[may → be neither red nor big; neither … nor → red … big]",
+    ]
+
+
+def test_the_narrowest_scope_is_underlined_and_every_part_is_bold(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    line = shown(Terminal(), WITH_SCOPES)[1]
+    for code, name in {"33": "<yellow", "31": "<red", "1": " bold>", "4": " line>", "0": "</>"}.items():
+        line = line.replace(f"\x1b[{code}m", name)
+    assert line.endswith(
+        "It <yellow bold>may</> <yellow line>be </><red bold>neither</><yellow line> </><red line>red</>"
+        "<yellow line> </><red bold>nor</><yellow line> </><red line>big</>."
+    )
+
+
+def test_a_models_own_factor_named_like_hedging_is_shown_once():
+    own = Factor(name="certainty", field="hedged")
+    assert shown(io.StringIO(), WITH_SCOPES, [own])[0].split() == ["hedged", "text"]
 
 
 def test_a_refusal_keeps_its_line_and_gives_its_reason_apart(capsys):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mightnot.cli import generate, prepare, reproduce, research, serve, use
+from mightnot.cli import assess, generate, prepare, reproduce, research, serve, use
 
 # Plain help, because importing rich would double the time that it takes.
 app = typer.Typer(
@@ -32,6 +32,7 @@ def _root(
 
 
 app.command()(use.analyze)
+app.command()(assess.assess)
 app.command()(use.rewrite)
 app.command()(use.encode)
 app.command()(use.compare)

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any, TextIO
 
 from typer import style
 
 from mightnot.cli.messages import say
+from mightnot.schema.word_labels import HEDGING
 from mightnot.tables.escaping import printable
 from mightnot.tables.records import Fields, Record
 
@@ -15,6 +17,9 @@ if TYPE_CHECKING:
 
 Results = Iterable[tuple[Record, Fields]]
 _COLOURS = ("red", "yellow", "cyan", "magenta", "green")
+_STATUS_COLOURS = {"absent": "red", "possible": "yellow", "hypothetical": "cyan"}
+# Columns fit the first rows; a longer cell pushes the rest of its line to the right.
+_MEASURED_ROWS, _WIDEST_COLUMN = 200, 24
 
 
 def _line(stream: TextIO, cells: Sequence[str], widths: Sequence[int]) -> None:
@@ -30,19 +35,25 @@ def _shown(value: Any) -> str:
     return "-" if value is None else printable(str(value))
 
 
+def _is_coloured(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
 def analysis_table(factors: Sequence["Factor"], results: Results, stream: TextIO) -> None:
-    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = _is_coloured(stream)
     colours = {factor.name: _COLOURS[index % len(_COLOURS)] for index, factor in enumerate(factors)}
     widths = [max(len(factor.field), *(len(_shown(known)) + 5 for known in factor.classes)) for factor in factors]
+    own = {name for factor in factors for name in (factor.name, factor.field)}
+    hedging: list[str] = []
     for index, (_, result) in enumerate(results):
         if not index:
-            _line(stream, [*(factor.field for factor in factors), "text"], widths)
+            hedging = [name for name in HEDGING if name in result and name not in own]
+            widths += map(len, hedging)
+            _line(stream, [*(factor.field for factor in factors), *hedging, "text"], widths)
         text, cues = result["text"], result["cues"] or ()
-        if coloured:
-            text = highlighted(text, cues, colours)
-        else:
-            text = printable(text + (f"  [{', '.join(cue['text'] for cue in cues)}]" if cues else ""))
-        _line(stream, [*(_verdict(factor, result) for factor in factors), text], widths)
+        shown = highlighted(text, cues, colours) if coloured else printable(text + _listed_cues(text, cues))
+        verdicts = [*(_verdict(factor, result) for factor in factors), *(_shown(result[name]) for name in hedging)]
+        _line(stream, [*verdicts, shown], widths)
 
 
 def _verdict(factor: "Factor", result: Fields) -> str:
@@ -51,15 +62,45 @@ def _verdict(factor: "Factor", result: Fields) -> str:
     return f"{label:<3} {probability:.2f}" if isinstance(probability, float) else label
 
 
-def highlighted(text: str, cues: Iterable[Fields], colours: dict[str, str]) -> str:
-    parts, done = [], 0
-    for cue in sorted(cues, key=lambda cue: cue["start"]):
-        start = max(cue["start"], done)  # One word can be a cue of two factors.
-        if start < cue["end"]:
-            marked = style(printable(text[start : cue["end"]]), fg=colours[cue["factor"]], bold=True)
-            parts += [printable(text[done:start]), marked]
-            done = cue["end"]
-    return "".join([*parts, printable(text[done:])])
+def words_at(text: str, spans: Iterable[Sequence[int]]) -> str:
+    """On one line, as in "neither … nor"."""
+    return " … ".join(" ".join(text[start:end].split()) for start, end in spans)
+
+
+def _listed_cues(text: str, cues: Sequence[Fields]) -> str:
+    listed = [
+        words_at(text, cue["parts"]) + (f" → {words_at(text, cue['scope'])}" if cue["scope"] else "") for cue in cues
+    ]
+    # A scope may hold commas.
+    separator = "; " if any(cue["scope"] for cue in cues) else ", "
+    return f"  [{separator.join(listed)}]" if cues else ""
+
+
+def highlighted(text: str, cues: Sequence[Fields], colours: dict[str, str]) -> str:
+    """Cues are bold and their scopes underlined. A scope shows over a wider one, and a cue over any scope."""
+    scopes = [(start, end, colours[cue["factor"]], False) for cue in cues for start, end in cue["scope"]]
+    parts = [(start, end, colours[cue["factor"]], True) for cue in reversed(cues) for start, end in cue["parts"]]
+    looks: list[tuple[str, bool] | None] = [None] * len(text)
+    for start, end, colour, is_cue in [*sorted(scopes, key=lambda scope: scope[0] - scope[1]), *parts]:
+        looks[start:end] = [(colour, is_cue)] * (end - start)
+    pieces, done = [], 0
+    for look, run in groupby(looks):
+        piece = printable(text[done : (done := done + len(list(run)))])
+        pieces.append(style(piece, look[0], bold=look[1] or None, underline=not look[1] or None) if look else piece)
+    return "".join(pieces)
+
+
+def findings_table(results: Results, stream: TextIO) -> None:
+    names, coloured = ("row", "status", "term", "cue_words", "context"), _is_coloured(stream)
+    rows = ([_shown(result[name] or None) for name in names] for _, result in results)
+    if not (first := list(islice(rows, _MEASURED_ROWS))):
+        return
+    first.insert(0, ["row", "status", "term", "cues", "context"])
+    widths = [min(max(len(cells[at]) for cells in first), _WIDEST_COLUMN) for at in range(len(names) - 1)]
+    for row, status, *others in chain(first, rows):
+        if coloured and status in _STATUS_COLOURS:
+            status = style(status.ljust(widths[1]), _STATUS_COLOURS[status], bold=True)
+        _line(stream, [row, status, *others], widths)
 
 
 def _alternatives(result: Fields) -> list[str]:

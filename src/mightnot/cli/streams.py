@@ -34,6 +34,10 @@ Results = Iterable[tuple[Record, Fields]]
 Display = Callable[[Results, TextIO], None]
 
 
+def looks_like_file(argument: str) -> bool:
+    return len(argument.split()) == 1 and argument.lower().endswith(_DATA_SUFFIXES)
+
+
 def open_input(texts: list[str] | None, file: str | None, options: ReadOptions) -> AbstractContextManager[Table]:
     if texts and file is not None:
         raise InputError("got both TEXT and --input; give only one")
@@ -43,7 +47,7 @@ def open_input(texts: list[str] | None, file: str | None, options: ReadOptions) 
         return open_table(STDIN if file is None else file, options)
     if options.columns:
         raise InputError("--column is for files; give the file with --input")
-    if len(texts[0].split()) == 1 and texts[0].lower().endswith(_DATA_SUFFIXES):
+    if looks_like_file(texts[0]):
         warn(f"{texts[0]} is taken as a text; to read a file, write --input {texts[0]}")
     if options.text_count == 1:
         return nullcontext(table_of_texts([text] for text in texts))
@@ -54,10 +58,14 @@ def open_input(texts: list[str] | None, file: str | None, options: ReadOptions) 
 
 def in_chunks(table: Table, compute: Callable[..., T]) -> Iterator[tuple[list[Record], T]]:
     """Call `compute` with one list of texts for each text column."""
+    return in_record_chunks(table, lambda chunk: compute(*map(list, zip(*(one.texts for one in chunk), strict=True))))
+
+
+def in_record_chunks(table: Table, compute: Callable[[list[Record]], T]) -> Iterator[tuple[list[Record], T]]:
     counter = RowCounter()
     for chunk in _chunks(table.records):
         with counter.working_on(len(chunk)):
-            answer = compute(*map(list, zip(*(record.texts for record in chunk), strict=True)))
+            answer = compute(chunk)
         yield chunk, answer
 
 
@@ -139,12 +147,16 @@ class Destination:
             (blank,) = compute(*([""] for _ in echoes))
             return list(merger.merge(dict.fromkeys(table.columns), blank))
 
-        results, in_place = _results_of(table, compute), self._replaces(table)
+        self.put(table, _results_of(table, compute), merger, header)
+
+    def put(self, table: Table, results: Results, merger: Merger, header: writers.Header) -> None:
+        """Write results beside the rows of `table` that they came from."""
+        in_place = self.replaces(table)
         self._write(
             self._losing_nothing(table, results) if in_place else results, merger, table.uniform, header, in_place
         )
 
-    def _replaces(self, table: Table) -> bool:
+    def replaces(self, table: Table) -> bool:
         return bool(table.file and self.path and self.path.is_file() and os.path.samestat(table.file, self.path.stat()))
 
     def _losing_nothing(self, table: Table, results: Results) -> Results:

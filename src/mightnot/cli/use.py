@@ -27,7 +27,7 @@ def analyze(
     no_header: shared.NoHeader = False,
     sheet: shared.Sheet = None,
 ) -> None:
-    """Say whether texts are negated or uncertain, and by which words."""
+    """Say whether texts are negated, uncertain or hedged, and by which words."""
     from mightnot.cli import display, streams
 
     reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)

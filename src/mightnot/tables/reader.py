@@ -7,7 +7,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
@@ -34,15 +33,25 @@ _HEAD_LINES = 4 * SAMPLE_ROWS
 def open_table(path: str | Path, options: ReadOptions | None = None) -> Iterator[Table]:
     """Open a file, or standard input for "-". Its records can be read once, inside the block."""
     options = options or ReadOptions()
-    name = "standard input" if str(path) == STDIN else str(path)
+    with open_rows(path, options) as parsed:
+        yield _table(parsed, options, _name(path))
+
+
+@contextmanager
+def open_rows(path: str | Path, options: ReadOptions) -> Iterator[Parsed]:
+    """The rows of a file that need not have a text column."""
+    name = _name(path)
     with ExitStack() as stack:
         stream = sys.stdin.buffer if str(path) == STDIN else stack.enter_context(_open(Path(path)))
         identity = None
         with suppress(OSError):  # A stream in memory has none.
             identity = os.fstat(stream.fileno())
         suffix = Path(str(path).lower().removesuffix(".gz")).suffix
-        table = _table(_parse(read_blocks(stream, name), suffix, options, name, stack), options, name)
-        yield replace(table, file=identity)
+        yield _parse(read_blocks(stream, name), suffix, options, name, stack)._replace(file=identity)
+
+
+def _name(path: str | Path) -> str:
+    return "standard input" if str(path) == STDIN else str(path)
 
 
 def table_of_texts(rows: Iterable[Sequence[str]], columns: tuple[str, ...] = ("text",)) -> Table:
@@ -137,10 +146,10 @@ def _table(parsed: Parsed, options: ReadOptions, name: str) -> Table:
     if not sample:
         warn(f"{name} has no rows")
         if not columns:
-            return Table((), (), iter(()))
+            return Table((), (), iter(()), file=parsed.file)
     text_columns = find_text_columns(columns, [fields for _, fields in sample], options, name)
     records = _records(parsed._replace(rows=chain(sample, parsed.rows)), text_columns, f"{name} {parsed.unit}")
-    return Table(columns, text_columns, records, parsed.columns is not None, parsed.unread)
+    return Table(columns, text_columns, records, parsed.columns is not None, parsed.unread, parsed.file)
 
 
 def _records(parsed: Parsed, columns: Sequence[str], where: str) -> Iterator[Record]:

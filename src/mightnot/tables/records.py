@@ -62,6 +62,7 @@ class Parsed(NamedTuple):
     unit: str = "line"
     unread: str = ""
     is_prose: bool = False
+    file: os.stat_result | None = None
 
 
 def too_long(place: str, cure: str = "split it into several rows") -> InputError:
