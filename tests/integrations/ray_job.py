@@ -47,7 +47,7 @@ def main(home):
     import pyarrow
 
     import mightnot
-    from mightnot.integrations.ray import analyze, compare, encode, rewrite
+    from mightnot.integrations.ray import analyze, assess, compare, encode, rewrite
     from mightnot.storage.folder import SHIPPED
 
     model = mightnot.load(shutil.copytree(SHIPPED, home / "model"))
@@ -57,6 +57,8 @@ def main(home):
     shared = {"model": model, "options": {"batch_size": 1}}
     jobs = {
         "analyze": analyze(dataset, "review", **shared),
+        "assess": assess(dataset, "review", terms=iter(["lamp", "spin", "fuse"]), **shared),
+        "assess spans": assess(dataset, "review", spans="entities", **shared),
         "rewrite": rewrite(dataset, "review", negated=True, **shared),
         "encode": encode(dataset, "review", **shared),
         "compare": compare(dataset, "review", "claim", **shared),
@@ -64,7 +66,11 @@ def main(home):
     # Joining the blocks fails unless they have one schema.
     found = {name: pyarrow.concat_tables(ray.get(job.to_arrow_refs())).to_pylist() for name, job in jobs.items()}
     found["errors"] = []
-    for mistake in (lambda: analyze(dataset, model=model), lambda: rewrite(dataset, "review", model=model)):
+    for mistake in (
+        lambda: analyze(dataset, model=model),
+        lambda: rewrite(dataset, "review", model=model),
+        lambda: assess(dataset, "review", model=model),
+    ):
         try:
             mistake()
         except mightnot.MightnotError as error:

@@ -14,7 +14,11 @@ SHUT_IN = ["unshare", "--map-root-user", "--net", "--pid", "--mount-proc", "--ki
 REVIEWS = ["The lamp works.", None, "The fan doesn't spin. It might be the fuse.", "", "The lid might not close."]
 TEXTS = [review or "" for review in REVIEWS]
 CLAIM = "The lamp does not work."
-ROWS = [{"id": f"00{at}", "review": review, "claim": CLAIM, "status": "new"} for at, review in enumerate(REVIEWS)]
+ENTITIES = [[{"start": 4, "end": 8}], None, [{"start": 16, "end": 20}], [], []]
+ROWS = [
+    {"id": f"00{at}", "review": review, "claim": CLAIM, "status": "new", "entities": ENTITIES[at]}
+    for at, review in enumerate(REVIEWS)
+]
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +54,19 @@ def test_the_rows_are_those_of_one_process(found, model):
     assert in_order(found["encode"]) == joined(map(model.encode, TEXTS))
 
 
+def test_each_row_gets_its_findings(found, model):
+    def with_findings(assessments):
+        return [row | {"findings": [one.to_dict() for one in own]} for row, own in zip(ROWS, assessments, strict=True)]
+
+    rows = in_order(found["assess"])
+    assert [[one["text"] for one in row["findings"]] for row in rows] == [["lamp"], [], ["spin", "fuse"], [], []]
+    assert rows == with_findings(model.assess(TEXTS, ["lamp", "spin", "fuse"]))
+    spans = [[(4, 8)], [], [(16, 20)], [], []]
+    assert in_order(found["assess spans"]) == with_findings(model.assess(TEXTS, spans=spans))
+
+
 def test_mistakes_are_reported_before_any_worker_runs(found):
-    column, target = found["errors"]
+    column, target, terms = found["errors"]
+    assert "either terms" in terms
     assert "no column 'text'" in column
     assert "needs a target" in target

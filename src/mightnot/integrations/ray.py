@@ -5,21 +5,23 @@ the workers need neither its folder nor the network. `options` go to `Dataset.ma
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from mightnot.errors import InputError, needs_extra
 from mightnot.model import Model, ModelSource, Results, as_model
-from mightnot.model.results import COMPARISON_SPECIMEN, REWRITE_SPECIMEN
+from mightnot.model.results import COMPARISON_SPECIMEN, FINDING_SPECIMEN, REWRITE_SPECIMEN
 from mightnot.tables.merging import Merger
+from mightnot.tables.spans import spans_in
 from mightnot.text.sentences import Segment
+from mightnot.text.terms import checked_terms
 
 with needs_extra("ray", "Ray Data"):
     import pyarrow
     import ray
     from ray.data import Dataset
 
-__all__ = ["analyze", "compare", "encode", "rewrite"]
+__all__ = ["analyze", "assess", "compare", "encode", "rewrite"]
 
 BATCH_ROWS = 1024
 Columns = dict[str, pyarrow.Array]
@@ -40,6 +42,35 @@ def analyze(
         return _columns(model.analyze(texts, segment=segment), model.analysis_specimen)
 
     return _map("analyze", compute, dataset, {"text": column}, model, options)
+
+
+def assess(
+    dataset: Dataset,
+    column: str = "text",
+    *,
+    terms: str | Iterable[str] | None = None,
+    spans: str | None = None,
+    model: ModelSource = None,
+    options: Options = None,
+    segment: Segment = "auto",
+) -> Dataset:
+    """Add `findings`, a list with the fields of `Model.assess` for each mention. Every row stays.
+
+    Give the `terms` to look for, or name the column that holds your own `spans`.
+    """
+    if (terms is None) == (spans is None) or not isinstance(spans, str | None):
+        raise InputError('assess needs either terms, such as ["fever"], or the name of a column as spans; give one')
+    wanted = None if terms is None else checked_terms(terms)
+
+    def compute(model: Model, texts: list[str], cells: Sequence[Any] = ()) -> Columns:
+        tagged = (spans_in(cell, text, f"the text {text!r:.40}") for cell, text in zip(cells, texts, strict=True))
+        offsets = None if wanted else [[span[:2] for span in own] for own in tagged]
+        found = model.assess(texts, wanted, spans=offsets, segment=segment)
+        rows = [[finding.to_dict() for finding in findings] for findings in found]
+        return {"findings": pyarrow.array(rows, pyarrow.scalar([FINDING_SPECIMEN.to_dict()]).type)}
+
+    sources = {"text": column} if spans is None else {"text": column, "spans": spans}
+    return _map("assess", compute, dataset, sources, model, options)
 
 
 def rewrite(

@@ -5,23 +5,29 @@ spaCy imports this module whenever it starts, so the model's code loads only whe
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from mightnot.errors import InputError, needs_extra
+from mightnot.errors import needs_extra
 
 with needs_extra("spacy", "The spaCy component"):
     from spacy.language import Language
     from spacy.tokens import Doc, Span
     from spacy.util import minibatch
 
+    from mightnot.integrations import spacy_attributes as attributes
+
 if TYPE_CHECKING:
     from mightnot.model import Analysis, Model
-    from mightnot.schema.factors import Factor
+    from mightnot.model.passages import SplitText
     from mightnot.text.sentences import Segment
 
 __all__ = ["Component", "make_component"]
 
-# What `get_extension` gives for an attribute that only stores values: no default, method, getter or setter.
-_PLAIN_EXTENSION = (None, None, None, None)
+# spaCy's getters are global, so a document notes under this name which component is to answer for its spans.
+_MAKER = "component"
+_BY_ID: "WeakValueDictionary[str, Component]" = WeakValueDictionary()
+_NEWEST: dict[str, "Component"] = {}
 
 
 @Language.factory(
@@ -52,7 +58,7 @@ def make_component(
 
 
 class Component:
-    """Sets each factor's probability and label on the sentences and the document, and the cues as a span group."""
+    """Sets the factors and hedging on sentences and the document, the cues as a span group, and the status of spans."""
 
     def __init__(
         self, model: "Model", spans_key: str = "mightnot", prefix: str = "", segment: "Segment" = "auto"
@@ -61,54 +67,79 @@ class Component:
 
         require_segment(segment)
         self.model, self.spans_key, self.prefix, self.segment = model, spans_key, prefix, segment
-        self._register_attributes()
+        self._id = uuid4().hex
+        self._start()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_splits"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """spaCy keeps extensions for each process, so a pickle does not bring them along."""
-        vars(self).update({"segment": "auto"} | state)
-        self._register_attributes()
+        vars(self).update({"segment": "auto", "_id": uuid4().hex} | state)
+        self._start()
 
-    def _register_attributes(self) -> None:
-        for factor in self.model.factors:
-            _register(self.prefix + factor.name)
-            _register(self.prefix + factor.field)
+    def _start(self) -> None:
+        own = [name for factor in self.model.factors for name in (factor.name, factor.field)]
+        for name in own:
+            attributes.register_factor(self.prefix + name)
+        of_docs = list(self.model.analysis_specimen.hedging)
+        of_spans = [*of_docs, *(attributes.CUE_FIELDS if self.model.recipe.words.labels else ())]
+        if self.model.assesses:
+            of_spans += attributes.FINDING_FIELDS
+            _NEWEST[self.prefix] = self
+        for kind, fields in ((Doc, of_docs), (Span, of_spans)):
+            for field in (field for field in fields if field not in own):
+                attributes.Attribute(self.prefix, field, _assess_on_demand).register(kind)
+        self._splits: WeakKeyDictionary[Doc, SplitText] = WeakKeyDictionary()
+        _BY_ID.setdefault(self._id, self)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
+            texts = [doc.text for doc in batch]  # spaCy joins the tokens anew each time
             sentences = [_sentences(doc, self.segment) for doc in batch]
-            texts = [sentence.text for found in sentences for sentence in found]
-            analyses = iter(self.model.analyze(texts, segment=self.segment))
-            for doc, found in zip(batch, sentences, strict=True):
-                self._annotate(doc, [(sentence, next(analyses)) for sentence in found])
-                yield doc
+            parts = ([(one.start_char, one.end_char) for one in found] for found in sentences)
+            analyses = self.model.analyze_in_parts(zip(texts, parts, strict=True), self.segment)
+            for annotated in zip(batch, sentences, analyses, strict=True):
+                self._annotate(*annotated)
+            if self.model.assesses:
+                marked = zip(texts, map(self._marked_spans, batch), strict=True)
+                self._assess([(self.model.split_text(text, self.segment), spans) for text, spans in marked if spans])
+            yield from batch
 
-    def _annotate(self, doc: Doc, analysed: Sequence[tuple[Span, "Analysis"]]) -> None:
-        for factor in self.model.factors:
-            for sentence, analysis in analysed:
-                self._set(sentence, factor, analysis)
-            if read := [analysis for _, analysis in analysed if analysis.sentences]:
-                self._set(doc, factor, _strongest(read, factor))
-        doc.spans[self.spans_key] = [
-            doc.char_span(at + cue.start, at + cue.end, label=cue.factor, alignment_mode="expand")
-            for sentence, analysis in analysed
-            for at in [sentence.start_char]
-            for cue in analysis.cues
-        ]
+    def _annotate(self, doc: Doc, sentences: list[Span], analysis: "Analysis") -> None:
+        for target, found in [(doc, analysis), *zip(sentences, analysis.sentences, strict=True)]:
+            for name, value in (found.probabilities | found.labels).items():
+                target._.set(self.prefix + name, value)
+            attributes.store_hedging(target, self.prefix, found.hedging)
+        parts = [part for cue in analysis.cues for part in attributes.store_cue(doc, self.prefix, cue)]
+        doc.spans[self.spans_key] = sorted(parts, key=lambda part: part.start)
+        doc.user_data[attributes.key_of(doc, self.prefix, _MAKER)] = self._id
 
-    def _set(self, target: Doc | Span, factor: "Factor", analysis: "Analysis") -> None:
-        target._.set(self.prefix + factor.name, analysis.probabilities[factor.name])
-        target._.set(self.prefix + factor.field, analysis.labels[factor.field])
+    def _marked_spans(self, doc: Doc) -> list[Span]:
+        return [*doc.ents, *(span for key, group in doc.spans.items() if key != self.spans_key for span in group)]
+
+    def _assess(self, asked: Sequence[tuple["SplitText", Sequence[Span]]]) -> None:
+        found = self.model.assess_splits(
+            (split, [(span.start_char, span.end_char, None) for span in spans]) for split, spans in asked
+        )
+        for (_, spans), findings in zip(asked, found, strict=True):
+            for span, finding in zip(spans, findings, strict=True):
+                attributes.store_finding(span, self.prefix, finding)
+
+    def _assess_one(self, span: Span) -> None:
+        """The document is split once, however many of its spans are asked about."""
+        if span.doc not in self._splits:
+            self._splits[span.doc] = self.model.split_text(span.doc.text, self.segment)
+        self._assess([(self._splits[span.doc], [span])])
 
 
-def _register(name: str) -> None:
-    for kind in (Doc, Span):
-        if not kind.has_extension(name):
-            kind.set_extension(name, default=None)
-        elif kind.get_extension(name) != _PLAIN_EXTENSION:
-            raise InputError(f'{kind.__name__}._.{name} is taken; add the pipe with config={{"prefix": "mightnot_"}}')
+def _assess_on_demand(prefix: str, span: Span) -> None:
+    """By the component that saw the document, or else, as for one from another process's DocBin, by the newest."""
+    maker = span.doc.user_data.get(attributes.key_of(span.doc, prefix, _MAKER))
+    _BY_ID.get(maker, _NEWEST[prefix])._assess_one(span)
 
 
 def _sentences(doc: Doc, segment: "Segment") -> list[Span]:
@@ -120,13 +151,3 @@ def _sentences(doc: Doc, segment: "Segment") -> list[Span]:
         for token in doc:
             token.is_sent_start = token.i == 0 or token.idx in starts
     return list(doc.sents)
-
-
-def _strongest(analyses: Sequence["Analysis"], factor: "Factor") -> "Analysis":
-    """As in `Model.analyze`, a text takes a factor from the sentence least likely to be of its first class."""
-
-    def first_class_share(analysis: "Analysis") -> float:
-        probability = analysis.probabilities[factor.name]
-        return 1 - probability if factor.binary else probability[factor.classes[0]]
-
-    return min(analyses, key=first_class_share)
