@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mightnot.model.passages import SplitText
-from mightnot.model.reader import STATEMENTS_PER_PASS, Reader, Statement
+from mightnot.model.reader import Reader, Statement, in_passes
 from mightnot.model.records import DIGITS, Analysis, SentenceAnalysis
 from mightnot.model.word_reader import WordReader
 from mightnot.schema.rows import Cue, Label, Offsets
@@ -57,8 +57,7 @@ def _verdicts(words: WordReader, splits: list[SplitText]) -> list[list[list[_Ver
 
 
 def _judge(words: WordReader, windows: list[tuple[str, list[Word]]]) -> Iterator[_Verdict]:
-    for at in range(0, len(windows), STATEMENTS_PER_PASS):
-        chunk = windows[at : at + STATEMENTS_PER_PASS]
+    for chunk in in_passes(windows):
         glances = words.reader.screen([window for _, window in chunk])
         read = _read(words, [window for window, shares in zip(chunk, glances, strict=True) if shares is None])
         yield from (next(read) if shares is None else _Verdict(shares) for shares in glances)

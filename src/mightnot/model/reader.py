@@ -1,6 +1,6 @@
 """Reading statements of any length into latents, class probabilities and cues."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -17,7 +17,17 @@ from mightnot.text.sentences import Segment, split_sentences
 from mightnot.text.shorthand import Shorthand
 from mightnot.text.words import Word
 
-STATEMENTS_PER_PASS = 1024
+# Each word has states while it is read, so a pass of long windows must be shorter.
+STATEMENTS_PER_PASS, WORDS_PER_PASS = 1024, 10_000
+
+
+def in_passes(windows: Sequence[tuple[str, list[Word]]]) -> Iterator[Sequence[tuple[str, list[Word]]]]:
+    first = size = 0
+    for end, (_, words) in enumerate(windows, 1):
+        size += len(words)
+        if size >= WORDS_PER_PASS or end - first == STATEMENTS_PER_PASS or end == len(windows):
+            yield windows[first:end]
+            first, size = end, 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +80,7 @@ class Reader:
         words = [read_words(text, self.shorthand) for text in texts]
         windows = [_windows(text, found) for text, found in zip(texts, words, strict=True)]
         flat = [window for parts in windows for window in parts]
-        starts = range(0, len(flat), STATEMENTS_PER_PASS)
-        read = (one for at in starts for one in self._read(flat[at : at + STATEMENTS_PER_PASS], keep_states))
+        read = (one for chunk in in_passes(flat) for one in self._read(chunk, keep_states))
         return [
             next(read) if len(parts) == 1 else self.merge(text, [next(read) for _ in parts], found)
             for text, found, parts in zip(texts, words, windows, strict=True)

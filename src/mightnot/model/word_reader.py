@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from mightnot.arrays import Floats, softmax
-from mightnot.model.reader import STATEMENTS_PER_PASS, Reader, Statement, cue_of
+from mightnot.model.reader import Reader, Statement, cue_of, in_passes
 from mightnot.runtime.base import WordReading
 from mightnot.schema.factors import NEGATION, UNCERTAINTY
 from mightnot.schema.recipe import WordsConfig
@@ -40,8 +40,8 @@ class WordReader:
 
     def read(self, windows: Sequence[tuple[str, list[Word]]]) -> Iterator[Passage]:
         """Each window is a text, and the words of it to read."""
-        for at in range(0, len(windows), STATEMENTS_PER_PASS):
-            statements = self.reader.read_windows(windows[at : at + STATEMENTS_PER_PASS])
+        for chunk in in_passes(windows):
+            statements = self.reader.read_windows(chunk)
             anchors = [self._cue_words(statement) if self.anchored_columns else [] for statement in statements]
             units = [Units(statement.words) for statement in statements]
             places = [[one.of_words[word] for word in words] for one, words in zip(units, anchors, strict=True)]
