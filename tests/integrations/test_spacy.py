@@ -1,4 +1,5 @@
 import pickle
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin, Span
 
 from mightnot.errors import InputError, UnsupportedError
+from mightnot.storage.folder import SHIPPED
 
 TEXT = "🙂 The lamp works.  The fan doesn't spin. It might be the fuse."
 
@@ -182,3 +184,11 @@ def test_a_model_without_word_labels_gives_no_status(nlp):
     assert doc._.hedged is None
     with pytest.raises(UnsupportedError, match="word labels"):
         _ = doc[3:4]._.status
+
+
+def test_a_models_own_factor_named_hedged_keeps_its_meaning(nlp, tmp_path):
+    manifest = shutil.copytree(SHIPPED, tmp_path / "own") / "model.json"
+    manifest.write_text(manifest.read_text().replace('"field": "uncertain"', '"field": "hedged"'))
+    own = spacy.blank("en")
+    own.add_pipe("mightnot", config={"model": str(manifest.parent)})
+    assert [pipeline("Call me if it rains.")._.hedged for pipeline in (own, nlp)] == [True, False]

@@ -49,7 +49,7 @@ def _span(given: Any, text: str, place: str) -> TaggedSpan:
         start, end = next(((given[a], given[b]) for a, b in _OFFSET_KEYS if a in given and b in given), (None, None))
         label, quoted = next((given[key] for key in _LABEL_KEYS if given.get(key)), None), given.get("text")
     elif isinstance(given, list | tuple):
-        start, end, label, *_ = *given, None, None, None
+        start, end, label = (list(given) + [None] * 3)[:3]
     if type(start) is not int or type(end) is not int:
         raise InputError(f"{place} has the span {given!r:.60}; {_CURE}")
     cure = "give offsets in characters, with the end one past the last"
