@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from mightnot.corpus.records import record_from_row, row_from_record
 from mightnot.corpus.store import load_corpus, save_corpus
 from mightnot.errors import FormatError, InputError
-from mightnot.schema.rows import SPLITS, Cue, Edit, Row
+from mightnot.schema.rows import SPLITS, Cue, Edit, Row, Span
 
 FULL = Row(
     id="a",
@@ -21,6 +21,7 @@ FULL = Row(
     cues=(Cue("negation", 6, 9, "n't"),),
     group="a",
     edits=(Edit("negation", 1, {2: "DELETE"}), Edit("uncertainty", refusal="question")),
+    spans=(Span("denied", 10, 14, (True,)), Span("scope", 0, 3, ("inside", "outside"), (6, 9))),
 )
 UNMARKED = Row("b", "It hums.", {"negated": False}, "notes", True)
 CUELESS = Row("c", "It spins.", {"negated": False}, "notes", True, cues=())
@@ -73,6 +74,8 @@ def test_a_hand_made_folder_needs_only_text(tmp_path):
         (b'{"text": "Hi.", "gold": "no"}', '"gold"'),
         (b'{"text": "Hi.", "cues": [{"factor": "negation", "start": 1, "end": 9}]}', "does not match"),
         (b'{"text": "Hi.", "cues": ["not"]}', '"cues"'),
+        (b'{"text": "Hi.", "word_labels": [{"label": "x", "start": 0, "end": 2}]}', '"word_labels"'),
+        (b'{"text": "Hi.", "word_labels": [{"label": "x", "start": 0, "end": 9, "value": 1}]}', "covers no word"),
         (b'{"text": "Hi.", "edits": [{"factor": "negation", "tags": {"first": "DELETE"}}]}', '"edits"'),
     ],
 )
@@ -89,6 +92,12 @@ def test_missing_and_newer_corpora_are_refused(tmp_path):
     (hand_made(tmp_path, b"") / "corpus.json").write_text('{"format_version": 99}')
     with pytest.raises(FormatError, match="upgrade"):
         load_corpus(tmp_path)
+
+
+def test_word_labels_was_a_free_name_in_format_1(tmp_path):
+    hand_made(tmp_path, b'{"text": "Hi.", "word_labels": "O"}')
+    (tmp_path / "corpus.json").write_text('{"format_version": 1}')
+    assert load_corpus(tmp_path).splits["train"][0].labels == {"input_word_labels": "O"}
 
 
 def test_a_label_cannot_overwrite_a_fixed_field():

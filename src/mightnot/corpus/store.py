@@ -45,7 +45,9 @@ def load_corpus(path: str | Path) -> Corpus:
                 "as mightnot prepare writes them"
             )
     return Corpus(
-        splits={split: list(read_rows(file)) for split, file in files.items()},
+        splits={
+            split: list(read_rows(file, info.get("format_version", FORMAT_VERSION))) for split, file in files.items()
+        },
         name=str(info.get("name", folder.resolve().name)),
         hashes={split: sha256_of(file) for split, file in files.items()},
         info=info,
@@ -79,14 +81,18 @@ def write_rows(path: Path, rows: Iterable[Row]) -> None:
             stream.write(_ENCODER.encode(record_from_row(row)) + "\n")
 
 
-def read_rows(path: Path) -> Iterator[Row]:
+def read_rows(path: Path, format_version: int = FORMAT_VERSION) -> Iterator[Row]:
     split = path.stem
     with path.open("rb") as stream:
         for number, line in enumerate(stream, start=1):
             try:
                 text = line.decode().removeprefix("\ufeff")
                 if text.strip():
-                    yield row_from_record(_DECODER.decode(text), default_id=f"{split}-{number}")
+                    record = _DECODER.decode(text)
+                    if format_version == 1 and isinstance(record, dict) and "word_labels" in record:
+                        # That was a name like any other for a user's own column.
+                        record["input_word_labels"] = record.pop("word_labels")
+                    yield row_from_record(record, default_id=f"{split}-{number}")
             except UnicodeDecodeError:
                 raise FormatError(f"{path}, line {number} is not UTF-8; save the file as UTF-8") from None
             except json.JSONDecodeError as error:
