@@ -4,22 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from mightnot import Model
 from mightnot.corpus.scopes import gold_scopes
+from mightnot.corpus.statuses import gold_statuses
 from mightnot.schema.rows import Offsets, Row
-from mightnot.schema.word_labels import CONDITIONAL, DENIED, DOUBTED, HEDGE_KINDS, KIND, status_of
+from mightnot.schema.word_labels import HEDGE_KINDS, KIND
 from mightnot.text.words import split_words
 
 
 def precision_recall_f1(truth: set, found: set) -> tuple[float, float, float]:
     right = len(truth & found)
     return right / max(len(found), 1), right / max(len(truth), 1), 2 * right / max(len(truth) + len(found), 1)
-
-
-def gold_statuses(row: Row) -> dict[Offsets, str]:
-    labels: dict[Offsets, dict[str, bool]] = {}
-    for span in row.spans:
-        if span.label in (DENIED, DOUBTED, CONDITIONAL):
-            labels.setdefault((span.start, span.end), {})[span.label] = bool(span.values[0])
-    return {place: status_of(**found) for place, found in labels.items() if len(found) == 3}
 
 
 def statuses(model: Model, rows: Sequence[Row]) -> list[tuple[Row, Offsets, str, str]]:

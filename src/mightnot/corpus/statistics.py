@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import median
-from typing import Any
+from typing import Any, get_args
 
 from mightnot.corpus.annotated import FACTORS
+from mightnot.corpus.statuses import gold_statuses
 from mightnot.schema.factors import Factor
 from mightnot.schema.rows import Row
+from mightnot.schema.word_labels import TermStatus
 
 
 def corpus_statistics(splits: Mapping[str, Sequence[Row]]) -> dict[str, dict[str, Any]]:
@@ -22,6 +24,16 @@ def factor_statistics(splits: Mapping[str, Sequence[Row]], factors: Sequence[Fac
         rows = {split: [found[known] for known in factor.classes] for split, found in counts.items()}
         described[factor.name] = {"field": factor.field, "classes": list(factor.classes), "rows": rows}
     return described
+
+
+def status_statistics(splits: Mapping[str, Sequence[Row]]) -> dict[str, dict[str, int]]:
+    """For each status, its terms in each split. Empty if no term has one."""
+    counts = {
+        split: Counter(status for row in rows for status in gold_statuses(row).values())
+        for split, rows in splits.items()
+    }
+    statuses = get_args(TermStatus) if any(counts.values()) else ()
+    return {status: {split: found[status] for split, found in counts.items()} for status in statuses}
 
 
 def _split_statistics(rows: Sequence[Row]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mightnot.corpus.statistics import factor_statistics
+from mightnot.corpus.statistics import factor_statistics, status_statistics
 from mightnot.errors import InputError
 from mightnot.files import resolved, sha256_of
 from mightnot.preparation.own.distinct import distinct_entries
@@ -16,6 +16,7 @@ from mightnot.preparation.own.labellers import MODEL, Labeller, Progress, check_
 from mightnot.preparation.own.labels import BUILT_IN, named_columns, settle_classes
 from mightnot.preparation.own.sources import Source, SourceReader, find_sources
 from mightnot.preparation.own.splitting import FEWEST_HELD_OUT, split_entries
+from mightnot.preparation.own.term_rows import warn_of_lost_terms
 from mightnot.preparation.public import CORPORA
 from mightnot.preparation.saving import build_once, corpus_files
 from mightnot.preparation.unsaved import UnsavedCorpus
@@ -82,6 +83,7 @@ def _build(
     if not any(entry.text for entry in entries):
         raise InputError(f"there is no text in {', '.join(str(source.path) for source in sources)}; check the file")
     reader.require_named_columns()
+    warn_of_lost_terms(entries)
     factors = [*BUILT_IN.values(), *(settle_classes(field, entries) for field in columns if field not in BUILT_IN)]
     chosen = split_entries(distinct_entries(entries, ledger), seed, ledger)
     labeller = Labeller(choice, device, factors, chosen, seed)
@@ -89,15 +91,17 @@ def _build(
     described = {
         name: factor for name, factor in factor_statistics(splits, factors).items() if any(factor["rows"]["train"])
     }
-    if not described:
+    if not described and not any(row.spans for row in splits["train"]):
         raise InputError(f"no training row has a label; add a label column, or use --labeller {MODEL}")
-    _warn_of_rare_classes(described)
+    statuses = status_statistics(splits)
+    if not statuses or any(entry.given for entry in entries):
+        _warn_of_rare_classes(described)
     return UnsavedCorpus(
         splits,
         ledger.counts,
         labeller.bayes,
         labeller.bayes_report,
-        info={"factors": described, "weak_labels": labeller.report()},
+        info={"factors": described, "weak_labels": labeller.report()} | ({"statuses": statuses} if statuses else {}),
         left_out=ledger.left_out,
     )
 

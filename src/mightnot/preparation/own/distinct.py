@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from mightnot.corpus.sieve import text_key
 from mightnot.preparation.own.entries import Entry, Ledger
+from mightnot.preparation.own.word_labels import take_spans, undisputed
 from mightnot.text.pieces import MAX_PIECES
 from mightnot.text.words import APOSTROPHES, split_words
 
@@ -15,7 +16,10 @@ PRECEDENCE = {"test": 0, "dev": 1, "train": 2, None: 3}
 
 
 def distinct_entries(entries: Iterable[Entry], ledger: Ledger) -> list[Entry]:
-    """Copies pool their labels. If they contradict each other, none is kept."""
+    """Copies pool their labels. If they contradict each other, none is kept.
+
+    Word labels are judged apart: a dispute about one term leaves the text its other terms.
+    """
     first: dict[str, Entry] = {}
     copies: dict[str, list[Entry]] = {}
     for entry in entries:
@@ -26,8 +30,11 @@ def distinct_entries(entries: Iterable[Entry], ledger: Ledger) -> list[Entry]:
         spelling = " ".join(entry.text.casefold().translate(_STRAIGHTEN).split())
         if first.setdefault(spelling, entry) is not entry:
             copies.setdefault(spelling, [first[spelling]]).append(entry)
-    for spelling, same in copies.items():
-        kept, *others = sorted(same, key=lambda entry: (PRECEDENCE[entry.split], not entry.given))
+    for spelling, found in copies.items():
+        if not (same := undisputed(found, ledger)):
+            del first[spelling]
+            continue
+        kept, *others = sorted(same, key=lambda entry: (PRECEDENCE[entry.split], not entry.is_labelled))
         pooled = {field: label for entry in same for field, label in entry.given.items()}
         agreed = all(entry.given.items() <= pooled.items() for entry in same)
         if agreed:
@@ -36,14 +43,15 @@ def distinct_entries(entries: Iterable[Entry], ledger: Ledger) -> list[Entry]:
             ledger.leave_out(kept, "conflicting", others[0])
             del first[spelling]
         for entry in others:
-            ledger.leave_out(entry, "duplicate" if agreed else "conflicting", kept)
+            if not (agreed and take_spans(kept, entry)):
+                ledger.leave_out(entry, "duplicate" if agreed else "conflicting", kept)
     return list(first.values())
 
 
 def _fault(entry: Entry) -> str | None:
     """Why the entry cannot be trained on. Sets the key of one that can."""
-    if not entry.text:
-        return "empty"
+    if entry.fault or not entry.text:
+        return entry.fault or "empty"
     if len(entry.text) > MOST_WORDS and len(split_words(entry.text)) > MOST_WORDS:
         return "too_long"
     entry.key = text_key(entry.text).strip(" .!?'")

@@ -1,11 +1,11 @@
 """A user's row on its way into a corpus, and the account of those that do not get there."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from mightnot.corpus.records import PartlyGoldRow
-from mightnot.schema.rows import Label, Row
+from mightnot.schema.rows import Label, Row, Span
 
 
 @dataclass(slots=True)
@@ -13,6 +13,7 @@ class Entry:
     """`given` holds the user's labels and `others` the other columns. `split` is None until one is chosen.
 
     Texts with one `key` look the same to the paper's model, so they belong in one split.
+    `term` holds the cells of a term's row, and `fault` says why they gave no `spans`.
     """
 
     file: str
@@ -24,14 +25,23 @@ class Entry:
     others: dict[str, Any]
     split: str | None = None
     key: str = ""
+    spans: tuple[Span, ...] = ()
+    weak_spans: bool = False
+    term: dict[str, str] = field(default_factory=dict)
+    fault: str | None = None
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool(self.given or (self.spans and not self.weak_spans))
 
     def row(self, weak: dict[str, Label]) -> Row:
         """`weak` has every factor's field: a weak label, or None."""
         labels = weak | self.given | self.others
         guessed = any(label is not None and field not in self.given for field, label in weak.items())
         if guessed and self.given:
-            return PartlyGoldRow(self.id, self.text, labels, self.source, False, gold_labels=tuple(self.given))
-        return Row(self.id, self.text, labels, self.source, bool(self.given))
+            given = tuple(self.given)
+            return PartlyGoldRow(self.id, self.text, labels, self.source, False, spans=self.spans, gold_labels=given)
+        return Row(self.id, self.text, labels, self.source, self.is_labelled, spans=self.spans)
 
 
 class Ledger:
@@ -51,4 +61,4 @@ class Ledger:
         counts["kept"] -= 1
         counts[reason] += 1
         record = {"reason": reason, "place": entry.place} | ({"same_as": twin.place} if twin else {})
-        self.left_out.append(record | {"id": entry.id, "text": entry.text, "labels": entry.given})
+        self.left_out.append(record | {"id": entry.id, "text": entry.text, "labels": entry.given | entry.term})

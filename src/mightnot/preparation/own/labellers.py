@@ -117,8 +117,11 @@ class Labeller:
 
 
 def _is_open(entry: Entry, split: str) -> bool:
-    """Whether it may get weak labels. A labelled row of dev or test does not, so that scores are against people."""
-    return split == "train" or not entry.given
+    """Whether it may get weak labels. A labelled row of dev or test does not, so that scores are against people.
+
+    Nor does a row with word labels alone: its wording is new to the labeller, which would only guess.
+    """
+    return not entry.is_labelled or (split == "train" and bool(entry.given))
 
 
 def _sample(entries: Sequence[Entry], most: int, seed: int) -> list[Row]:

@@ -22,7 +22,7 @@ _USUAL_NAMES = {
 }
 _TAKEN = RESERVED_FIELDS | {CONTENT, "factors"}
 # Not "none", which may well be a class: none, mild, severe.
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "?", "-"})
+MISSING_CELLS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "?", "-"})
 _WHOLE_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,8})(?:[.,]0+)?")
 
 
@@ -69,7 +69,7 @@ class CellReader:
             else:
                 plain = unicodedata.normalize("NFKC", key[1].encode(errors="replace").decode())
                 spelling = " ".join(plain.split()).rstrip(".")
-                self._known[key] = None if spelling.casefold() in _MISSING else spelling
+                self._known[key] = None if spelling.casefold() in MISSING_CELLS else spelling
         return self._known[key]
 
 

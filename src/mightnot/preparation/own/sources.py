@@ -1,7 +1,7 @@
 """Reading users' files and folders into entries."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +12,9 @@ from mightnot.corpus.store import split_path
 from mightnot.errors import InputError
 from mightnot.preparation.own.entries import Entry
 from mightnot.preparation.own.labels import BUILT_IN, CellReader, label_columns
+from mightnot.preparation.own.term_files import TermColumns
+from mightnot.preparation.own.term_rows import with_term
+from mightnot.preparation.own.word_labels import stored_spans
 from mightnot.schema.rows import SPLITS, Label
 from mightnot.tables.columns import find_column
 from mightnot.tables.escaping import to_json
@@ -58,25 +61,56 @@ class SourceReader:
         self._columns: dict[str, None] = {}
 
     def read(self, source: Source) -> Iterator[Entry]:
+        with self._open(source) as table:
+            records: Iterable[Record] = table.records
+            terms = None
+            # Only the rows tell whether these columns hold terms.
+            if source.labelled and TermColumns(table.columns).are_named:
+                records = list(records)
+                terms = self._term_columns(records, table, source)
+            yield from self._entries(records, table, source, terms)
+
+    def _term_columns(self, records: list[Record], table: Table, source: Source) -> TermColumns | None:
+        columns = dict.fromkeys(column for record in records for column in record.fields)
+        terms = TermColumns([column for column in columns if column not in table.text_columns])
+        if not terms.hold_terms(records):
+            return None
+        layout = self._layout(tuple(columns), table, source, None)
+        # The columns negation and uncertainty that `assess` writes hold chances, which are no labels.
+        with suppress(InputError):
+            if [given for record in records if (given := self._given(record, layout))]:
+                labels = " and ".join(layout.labels.values())
+                warn(f"{source.path} labels whole texts under {labels}, so no term is read; give terms their own file")
+                return None
+        return terms
+
+    def _entries(
+        self, records: Iterable[Record], table: Table, source: Source, terms: TermColumns | None
+    ) -> Iterator[Entry]:
         # The rows of a JSON file need not have the same keys, and its labels may begin at any row.
         layouts: dict[tuple[str, ...], _Layout] = {}
         file, prefix = str(source.path), f"{source.name}-{source.split}" if source.split else source.name
-        with self._open(source) as table:
-            for number, record in enumerate(table.records, 1):
-                if (columns := tuple(record.fields)) not in layouts:
-                    layouts[columns] = self._layout(columns, table, source)
-                layout = layouts[columns]
-                yield Entry(
-                    file=file,
-                    place=record.place,
-                    id=_cell(record, layout.id) or f"{prefix}-{number}",
-                    text=record.texts[0].strip(),
-                    source=_cell(record, layout.source) or source.name,
-                    given=self._given(record, layout),
-                    others={name: _plain(record.fields[column]) for column, name in layout.others.items()},
-                    split=source.split or _SPLIT_NAMES.get(_cell(record, layout.split).lower()),
-                )
-        if source.labelled and len(table.columns) > 1 and not any(layout.labels for layout in layouts.values()):
+        has_word_labels = bool(terms)
+        for number, record in enumerate(records, 1):
+            if (columns := tuple(record.fields)) not in layouts:
+                layouts[columns] = self._layout(columns, table, source, terms)
+            layout = layouts[columns]
+            entry = Entry(
+                file=file,
+                place=record.place,
+                id=_cell(record, layout.id) or f"{prefix}-{number}",
+                text=record.texts[0].strip(),
+                source=_cell(record, layout.source) or source.name,
+                given=self._given(record, layout),
+                others={name: _plain(record.fields[column]) for column, name in layout.others.items()},
+                split=source.split or _SPLIT_NAMES.get(_cell(record, layout.split).lower()),
+            )
+            if source.labelled and (spans := stored_spans(record)):
+                entry.spans, entry.weak_spans, has_word_labels = spans, record.fields.get("gold") is False, True
+                del entry.others[layout.others["word_labels"]]
+            yield with_term(entry, terms.cells(record)) if terms else entry
+        has_labels = has_word_labels or any(layout.labels for layout in layouts.values())
+        if source.labelled and len(table.columns) > 1 and not has_labels:
             warn(f"{file} has no label column, so its rows are unlabelled; name one with --factor negated=COLUMN")
 
     def require_named_columns(self) -> None:
@@ -101,13 +135,13 @@ class SourceReader:
                         table = stack.enter_context(open_table(source.path, named))
             yield table or stack.enter_context(open_table(source.path, options))
 
-    def _layout(self, columns: tuple[str, ...], table: Table, source: Source) -> "_Layout":
+    def _layout(self, columns: tuple[str, ...], table: Table, source: Source, terms: TermColumns | None) -> "_Layout":
         rest = [column for column in columns if column != find_column(table.text_columns[0], columns)]
         labels = {}
         if source.labelled:
             self._columns |= dict.fromkeys(columns)
-            labels = label_columns([*columns, *table.columns], self._named)
-        rest = [column for column in rest if column not in labels.values()]
+            labels = {} if terms else label_columns([*columns, *table.columns], self._named)
+        rest = [column for column in rest if column not in (terms.by_role if terms else labels).values()]
         identifier, origin = find_column("id", rest), find_column("source", rest)
         taken = {*RESERVED_FIELDS, *BUILT_IN, *self._named}
         others = {}

@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Sequence
 
+from mightnot.corpus.statuses import gold_statuses
 from mightnot.errors import InputError
 from mightnot.preparation.own.distinct import PRECEDENCE
 from mightnot.preparation.own.entries import Entry, Ledger
 from mightnot.schema.rows import SPLITS
+from mightnot.schema.word_labels import TermStatus
 from mightnot.tables.records import warn
 
 # Dev and test each take one in so many texts.
@@ -25,12 +27,12 @@ def split_entries(entries: Sequence[Entry], seed: int, ledger: Ledger) -> dict[s
     chosen = {leader.split for leader in leaders.values()}
     wanting = [split for split in ("dev", "test") if split not in chosen]
     free = [leader for leader in leaders.values() if leader.split is None]
-    if not any(leader.given for leader in free):
+    if not any(leader.is_labelled for leader in free):
         # With only a training split given, that is where dev and test must come from.
         free += [leader for leader in leaders.values() if leader.split == "train"]
-    place = _deal([leader for leader in free if leader.given], wanting, LABELLED_STRIDE, seed)
+    place = _deal([leader for leader in free if leader.is_labelled], wanting, LABELLED_STRIDE, seed)
     if len(place) < FEWEST_HELD_OUT * len(wanting):
-        weak = _deal([leader for leader in free if not leader.given], wanting, UNLABELLED_STRIDE, seed)
+        weak = _deal([leader for leader in free if not leader.is_labelled], wanting, UNLABELLED_STRIDE, seed)
         if weak:
             warn(f"few rows are labelled, so {' and '.join(wanting)} hold weak labels; label more to trust a score")
         place |= weak
@@ -40,7 +42,7 @@ def split_entries(entries: Sequence[Entry], seed: int, ledger: Ledger) -> dict[s
         leader = leaders[entry.key]
         split = place.get(entry.key) or leader.split or "train"
         moved = entry.split not in (None, leader.split)
-        if moved or (split != "train" and leader.given and not entry.given and entry.split is None):
+        if moved or (split != "train" and leader.is_labelled and not entry.is_labelled and entry.split is None):
             ledger.leave_out(entry, "like_a_held_out_row", leader)
         else:
             splits[split].append(entry)
@@ -52,8 +54,8 @@ def split_entries(entries: Sequence[Entry], seed: int, ledger: Ledger) -> dict[s
     return splits
 
 
-def _rank(entry: Entry) -> tuple[int, int]:
-    return PRECEDENCE[entry.split], -len(entry.given)
+def _rank(entry: Entry) -> tuple[int, int, bool]:
+    return PRECEDENCE[entry.split], -len(entry.given), not entry.is_labelled
 
 
 def _deal(entries: list[Entry], splits: list[str], stride: int, seed: int) -> dict[str, str]:
@@ -61,10 +63,11 @@ def _deal(entries: list[Entry], splits: list[str], stride: int, seed: int) -> di
     if not splits:
         return {}
 
-    def order(entry: Entry) -> tuple[str, bytes]:
+    def order(entry: Entry) -> tuple[str, list[TermStatus], bytes]:
         # By the text, so that neither the order of the rows nor that of the files matters.
         draw = hashlib.blake2b(f"{seed} {entry.key}".encode(), digest_size=8).digest()
-        return repr(sorted(entry.given.items())), draw
+        statuses = sorted({*gold_statuses(entry.row({})).values()}) if entry.spans else []
+        return repr(sorted(entry.given.items())), statuses, draw
 
     ordered = sorted(entries, key=order)
     size = min(len(ordered) // stride, MOST_HELD_OUT)
