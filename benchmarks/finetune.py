@@ -1,6 +1,6 @@
 """Runs the fine-tuning tutorial, and prints the shipped model's figures beside the tuned one's.
 
-python -m benchmarks.finetune --data corpus --out tuning
+python -m benchmarks.finetune --data corpus --out tuning [--terms]
 """
 
 import argparse
@@ -15,9 +15,11 @@ from pathlib import Path
 import mightnot
 from benchmarks.shipped import detection, rewriting
 from benchmarks.shipped.bench import Bench, Figure
+from mightnot.corpus import labelled
 from mightnot.corpus.store import load_corpus
 from mightnot.metrics import macro_scores
 from mightnot.schema.rows import Row
+from mightnot.training.status_scores import statuses_right
 
 LOGS = Path(__file__).parents[1] / "docs/tutorials/maintenance"
 COMMANDS = (
@@ -25,16 +27,21 @@ COMMANDS = (
     ("train", "finetune", "--data", "corpus", "--out", "run"),
     ("export", "run", "--out", "tuned"),
 )
+TERM_COMMANDS = (
+    ("prepare", LOGS / "terms.csv", "--out", "term-corpus"),
+    ("train", "finetune", "--data", "term-corpus", "--out", "term-run"),
+    ("export", "term-run", "--out", "term-tuned"),
+)
 SECTIONS = (detection.detection, rewriting.cases, rewriting.pairs, rewriting.flips)
 
 
-def run_tutorial(folder: Path) -> str:
+def run_tutorial(folder: Path, commands: Sequence[Sequence[str | Path]]) -> str:
     def cpu_seconds() -> float:
         return os.times().children_user + os.times().children_system
 
     folder.mkdir(parents=True, exist_ok=True)
     clock, cpu = time.monotonic(), cpu_seconds()
-    for command in COMMANDS:
+    for command in commands:
         arguments = [sys.executable, "-m", "mightnot", *command, "--overwrite"]
         subprocess.run(arguments, cwd=folder, stdout=sys.stderr, check=True)
     return f"prepare, train and export took {time.monotonic() - clock:.0f} s ({cpu_seconds() - cpu:.0f} s of CPU)"
@@ -55,6 +62,14 @@ def log_scores(model: mightnot.Model, rows: Sequence[Row]) -> Iterator[Figure]:
         yield Figure(f"Macro F1, {len(rows)} log lines, {factor.name}", scores.f1)
 
 
+def status_scores(model: mightnot.Model, rows: Sequence[Row]) -> Iterator[Figure]:
+    """The logs' terms, then those of general English that fine-tuning never reads."""
+    general = [row for row in labelled.public_rows() if row.source != f"{labelled.SOURCE}-negex"]
+    for name, chosen in ("log terms", rows), ("terms of the shipped model's public sentences", general):
+        right = statuses_right(model, chosen)
+        yield Figure(f"Status accuracy, {len(right):,} {name}", sum(right) / len(right))
+
+
 def compared(before: Figure, after: Figure) -> str:
     if isinstance(before.value, str) or isinstance(after.value, str):
         return f"| {after.measure} | {before.value} | {after.value} | |"
@@ -66,19 +81,23 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the corpus folder of sfu-amazon")
     parser.add_argument("--out", type=Path, required=True, help="a folder for the tutorial's corpus and models")
     parser.add_argument("--split", default="test", choices=["dev", "test"], help="dev reads no held-out row")
+    parser.add_argument("--terms", action="store_true", help="run the section on terms, not the one on sentences")
     parser.set_defaults(negate_python=None, sample=None, sample_seed=0)
     options = parser.parse_args()
     corpus = load_corpus(options.data)
-    print(run_tutorial(options.out), end="\n\n", flush=True)
-    rows = held_out_rows() if options.split == "test" else load_corpus(options.out / "corpus").splits["dev"]
+    commands, own_scores = (TERM_COMMANDS, status_scores) if options.terms else (COMMANDS, log_scores)
+    print(run_tutorial(options.out, commands), end="\n\n", flush=True)
+    prepared, _, tuned = (options.out / command[-1] for command in commands)
+    has_own_file = options.split == "test" and not options.terms
+    rows = held_out_rows() if has_own_file else load_corpus(prepared).splits[options.split]
 
     def figures(model: mightnot.Model) -> Iterator[Figure]:
-        yield from log_scores(model, rows)
+        yield from own_scores(model, rows)
         for section in SECTIONS:
             yield from section(Bench(model, corpus, options))
 
     print("| Measure | Shipped | Tuned | Change, in points |\n|---|---|---|---|")
-    for pair in zip(figures(mightnot.load()), figures(mightnot.load(options.out / "tuned")), strict=True):
+    for pair in zip(figures(mightnot.load()), figures(mightnot.load(tuned)), strict=True):
         print(compared(*pair), flush=True)
 
 

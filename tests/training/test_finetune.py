@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import mightnot
-from benchmarks.finetune import COMMANDS
+from benchmarks.finetune import COMMANDS, TERM_COMMANDS
 from mightnot.corpus.sieve import text_key
 from mightnot.objectives.base import Forward
 from mightnot.schema.rows import Row
@@ -45,7 +45,9 @@ def anchor_terms(learner, labels, nudge):
 
 
 def test_the_anchor_costs_nothing_until_the_model_moves(learner):
-    assert anchor_terms(learner, {}, 0) == pytest.approx({"content": 0, "factors": 0, "cues": 0, "edits": 0}, abs=1e-4)
+    terms = anchor_terms(learner, {}, 0)
+    assert terms.keys() >= {"content", "factors", "cues", "edits"}
+    assert terms == pytest.approx(dict.fromkeys(terms, 0), abs=1e-4)
     assert min(anchor_terms(learner, {}, 0.5).values()) > 0
 
 
@@ -61,7 +63,7 @@ def test_the_starting_model_stays_out_of_checkpoints(learner):
 
 
 def test_rehearsal_rows_are_seeded_filled_in_and_unlabelled():
-    rehearsal = Rehearsal(0)
+    rehearsal = Rehearsal(0, has_word_labels=True)
     rows = rehearsal.rows(50, np.random.default_rng(1))
     assert rows == rehearsal.rows(50, np.random.default_rng(1))
     assert len({row.text for row in rows}) > 40 and not any(row.labels for row in rows)
@@ -75,8 +77,13 @@ def test_the_tutorial_holds_its_scored_rows_out():
     assert set(map(text_key, held_out)).isdisjoint(map(text_key, seen))
 
 
-def test_the_benchmark_runs_the_commands_of_the_tutorial():
-    commands = "".join(f"mightnot {' '.join(map(str, command))}\n" for command in COMMANDS)
+def test_every_term_of_the_tutorial_is_kept(tmp_path):
+    assert list(mightnot.prepare(LOGS / "terms.csv", tmp_path)["counts"].values()) == [{"kept": 209, "read": 209}]
+
+
+@pytest.mark.parametrize("section", [COMMANDS, TERM_COMMANDS], ids=["sentences", "terms"])
+def test_the_benchmark_runs_the_commands_of_the_tutorial(section):
+    commands = "".join(f"mightnot {' '.join(map(str, command))}\n" for command in section)
     assert commands.replace(f"{ROOT}/", "") in (LOGS.parent / "finetune.md").read_text(encoding="utf-8")
 
 

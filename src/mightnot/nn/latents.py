@@ -151,5 +151,7 @@ class FactorHead(nn.Module):
     @torch.no_grad()
     def observe(self, mean: Tensor, labels: Tensor) -> None:
         members = (torch.arange(len(self.class_sums), device=labels.device)[:, None] == labels).float()
-        self.class_sums.mul_(CLASS_MEAN_MEMORY).add_(members @ mean)
-        self.class_counts.mul_(CLASS_MEAN_MEMORY).add_(members.sum(1, keepdim=True))
+        # Without any label the sums would fade to nothing, and take a starting model's means with them.
+        memory = torch.where(members.any(), CLASS_MEAN_MEMORY, 1.0)
+        self.class_sums.mul_(memory).add_(members @ mean)
+        self.class_counts.mul_(memory).add_(members.sum(1, keepdim=True))

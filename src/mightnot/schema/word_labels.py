@@ -14,6 +14,7 @@ HEDGE_KINDS = ("epistemic", "belief")
 OTHER_KINDS = (CONDITION, QUESTION, "ability", "permission", "obligation", "choice")
 # The fields of a result that the labels `kind` and `certainty` give.
 HEDGING = ("hedged", CERTAINTY)
+SHIPPED_LABELS = (*STATUS_LABELS, IMPLIED, CERTAINTY, SCOPE, KIND)
 
 TermStatus = Literal["present", "absent", "possible", "hypothetical"]
 

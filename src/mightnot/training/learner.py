@@ -62,7 +62,7 @@ class Learner:
         self.recipe, self.team = recipe, team
         self.flipper = Flipper(recipe) if recipe.training.flipped_share else None
         rehearses = recipe.objectives.anchor.weight and recipe.decoder.kind == "edit"
-        self.rehearsal = Rehearsal(recipe.seed) if rehearses else None
+        self.rehearsal = Rehearsal(recipe.seed, bool(recipe.words.labels)) if rehearses else None
         self.featurizer = Featurizer(recipe, assets, device)
         precision = recipe.training.precision
         mixed = has_fast_bfloat16(device) if precision == "auto" else precision == "bfloat16"

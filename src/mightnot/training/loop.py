@@ -17,7 +17,7 @@ from mightnot.corpus.store import Corpus
 from mightnot.errors import TrainingError
 from mightnot.runtime.pytorch import TorchRuntime
 from mightnot.schema.assets import Assets
-from mightnot.storage.folder import WEIGHTS, Head, Manifest, write_folder
+from mightnot.storage.folder import WEIGHTS, Head, Manifest, open_folder, write_folder
 from mightnot.text.words import split_words
 from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
 from mightnot.training.cpu import release_freed_memory
@@ -164,7 +164,10 @@ class Run:
             erase_flips(self.learner, self.corpus.splits["train"])
             self.best = self.learner.vae.weights()
         rows = choose_dev_rows(self.corpus.splits["dev"], CALIBRATION_ROWS)
-        self._publish(fit_temperatures(self.learner, rows) if "inf" in self.learner.objectives else {}, finished=True)
+        fitted = fit_temperatures(self.learner, rows) if "inf" in self.learner.objectives else {}
+        # A factor that no dev row labels stays calibrated as it was.
+        earlier = open_folder(self.config.start_from).manifest.heads if self.config.start_from else {}
+        self._publish({name: head.temperature for name, head in earlier.items()} | fitted, finished=True)
         (self.folder / CHECKPOINT).unlink()
 
     def _publish(self, temperatures: dict[str, float], finished: bool) -> None:

@@ -15,6 +15,7 @@ from mightnot.schema.assets import Assets
 from mightnot.schema.factors import MISSING
 from mightnot.schema.recipe import Recipe, WordLabel
 from mightnot.schema.rows import Row
+from mightnot.schema.word_labels import SHIPPED_LABELS
 from mightnot.storage.folder import open_folder
 from mightnot.text.pieces import MAX_PIECES
 from mightnot.text.vocabulary import Vocabulary
@@ -27,9 +28,13 @@ def check_corpus(recipe: Recipe, corpus: Corpus) -> None:
     for split in ("train", "dev"):
         if not corpus.splits[split]:
             raise InputError(f"{split}.jsonl of {corpus.name} has no rows; training needs some in train and dev")
+    start, rows = recipe.training.start_from, corpus.splits["train"]
+    teaches_words = any(span.label in recipe.words.labels for row in rows for span in row.spans)
+    # Word labels alone can be taught to a model that knows the factors already.
+    known = open_folder(start).manifest.heads if start and teaches_words else {}
     for factor in recipe.factors:
         factor.indices(corpus.splits["dev"])
-        if (factor.indices(corpus.splits["train"]) == MISSING).all():
+        if (factor.indices(rows) == MISSING).all() and factor.name not in known:
             raise InputError(f"no training row has the field {factor.field}; add it, or change the recipe's factors")
     if recipe.encoder.kind == "pretrained":
         limit = MAX_PIECES - 2
@@ -42,17 +47,21 @@ def check_corpus(recipe: Recipe, corpus: Corpus) -> None:
 def with_learnable_labels(recipe: Recipe, corpus: Corpus) -> Recipe:
     """A model must not claim a word label that nothing taught it: neither the corpus nor its starting model."""
     start = recipe.training.start_from
-    taught = {span.label for row in corpus.splits["train"] for span in row.spans}
-    taught.update(open_folder(start).manifest.recipe.words.labels if start else ())
+    learned = open_folder(start).manifest.recipe.words.labels if start else {}
+    given = {span.label for row in corpus.splits["train"] for span in row.spans}
     latents = {None, *(factor.name for factor in recipe.factors)}
-    labels = {name: one for name, one in recipe.words.labels.items() if name in taught and one.latent in latents}
-    if not (untaught := [name for name in recipe.words.labels if name not in labels]):
-        return recipe
-    warnings.warn(
-        f"the model will lack the word labels {', '.join(untaught)}: no training row has them, or their latent is "
-        "none of the recipe's factors",
-        stacklevel=2,
-    )
+    labels = {
+        name: one for name, one in recipe.words.labels.items() if name in {*given, *learned} and one.latent in latents
+    }
+    # `finetune` declares the shipped model's labels, whichever model it is told to start from.
+    inherited = set(SHIPPED_LABELS if start else ()) - given
+    asked = {*learned, *(recipe.words.labels.keys() - inherited)}
+    if lacking := sorted(asked - labels.keys()):
+        warnings.warn(
+            f"the model will lack the word labels {', '.join(lacking)}; each needs an entry in words.labels, "
+            "a latent among the factors or none, and training rows or a starting model that have it",
+            stacklevel=2,
+        )
     watches = tuple(name for name in recipe.screen.watches if name in labels)
     words, screen = (
         recipe.words.model_copy(update={"labels": labels}),

@@ -1,6 +1,7 @@
 """Starting or resuming a run in its folder."""
 
 import shutil
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -21,8 +22,8 @@ from mightnot.training.cpu import tuned_cpu
 from mightnot.training.learner import Learner, under
 from mightnot.training.loop import Run
 from mightnot.training.monitor import TENSORBOARD
-from mightnot.training.recipe_files import shipped_recipes
 from mightnot.training.setup import check_corpus, make_assets, set_first_weights, with_learnable_labels
+from mightnot.training.status_scores import status_lines
 from mightnot.training.team import join_team
 
 LOCK = ".lock"
@@ -70,12 +71,15 @@ def start_run(
             raise TrainingError(
                 f"cannot write to {folder} ({cause}); mend that, and the same command resumes"
             ) from error
-        return team.from_leader(load(folder, device=device) if team.leads else None)
+        model = team.from_leader(load(folder, device=device) if team.leads else None)
+    for line in status_lines(model, corpus) if visible and team.leads else ():
+        print(line, file=sys.stderr, flush=True)
+    return model
 
 
 def _as_begun(recipe: Recipe, folder: Path, overwrite: bool) -> Recipe:
-    """Shipped recipes change between releases, and a run that an earlier one began must still resume."""
-    if overwrite or not (folder / CHECKPOINT).exists() or recipe.name not in shipped_recipes():
+    """Shipped recipes, and so those that extend them, change between releases. An earlier one's run must resume."""
+    if overwrite or not (folder / CHECKPOINT).exists():
         return recipe
     begun = recipe_of_earlier_format(folder / CHECKPOINT)
     if not begun or begun["name"] != recipe.name or (stored := Recipe.model_validate(begun)) == recipe:
