@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mightnot.corpus.records import PartlyGoldRow
-from mightnot.schema.rows import Row
+from mightnot.schema.rows import Row, Span
 from mightnot.training.sampler import MixingSampler
 
 
@@ -37,3 +39,18 @@ def test_a_group_stays_together():
 def test_a_row_with_only_some_gold_labels_is_drawn_as_gold():
     partly = PartlyGoldRow("partly", "text", {"negated": True}, "toy", False, gold_labels=("negated",))
     assert MixingSampler([partly, *make_rows(0, 50)], 4, 0.5, 0).batch(3)[:2] == [partly, partly]
+
+
+def test_each_word_label_adds_its_own_rows_to_an_unchanged_batch():
+    labels = [("denied", "scope"), ("denied",), ("scope",), ("scope", "kind"), ("kind",), ()]
+    rows = [
+        replace(row, spans=tuple(Span(label, 0, 4, (True,)) for label in own))
+        for row, own in zip(make_rows(2, 4), labels, strict=True)
+    ]
+    plain = MixingSampler(rows, 2, 0.5, 0)
+    sampler = MixingSampler(rows, 2, 0.5, 0, {"denied": 2, "scope": 1, "kind": 0, "in_no_row": 5})
+    batches = [sampler.batch(step) for step in (1, 0)]
+    assert [batch[:2] for batch in batches] == [plain.batch(1), plain.batch(0)]
+    assert all(len(batch) == 5 and {row.id for row in batch[2:4]} == {"0", "1"} for batch in batches)
+    assert {batch[4].id for batch in batches} == {"2", "3"}
+    assert sampler.steps_per_epoch == plain.steps_per_epoch

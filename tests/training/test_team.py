@@ -4,12 +4,14 @@ import os
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import safetensors.torch
 import torch
 
 import mightnot
+from mightnot.corpus.store import load_corpus, save_corpus
 from mightnot.training.checkpoint import CHECKPOINT, load_checkpoint
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
@@ -77,3 +79,21 @@ def test_a_run_resumes_after_one_process_is_killed(toy_corpus, tmp_path, by_two)
     assert load_checkpoint(out / CHECKPOINT)[0].steps in (6, 7)
     torch.testing.assert_close(final_state(toy_corpus, out, 2), by_two, atol=0, rtol=0)
     assert mightnot.load(out).training["steps"] == 12
+
+
+def test_two_processes_match_one_on_word_labels_that_few_rows_have(toy_corpus, edit_settings, tmp_path):
+    """The extra row stands last, so in most steps only the second process has a word label."""
+    splits = load_corpus(toy_corpus).splits
+    splits["train"][8:] = [replace(row, spans=()) for row in splits["train"][8:]]
+    save_corpus(tmp_path / "corpus", splits)
+    settings = [*edit_settings, "training.steps=6", "training.batch_size=5", "words.labels.denied.rows_per_step=1"]
+    settings += ["training.precision=float32", "training.evaluations=1", "objectives.similarity.weight=0"]
+    # Each process draws its own noise for words.
+    settings += ["words.dropout=0", "words.labels.denied.latent=none", "words.labels.doubted.latent=none"]
+    done = launch(tmp_path / "corpus", tmp_path / "two", 2, "default", settings)
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count("Status accuracy on 80 dev terms") == 1
+    mightnot.train("default", tmp_path / "corpus", tmp_path / "one", overrides=settings, device="cpu", progress=False)
+    one, two = (safetensors.torch.load_file(tmp_path / run / "weights.safetensors") for run in ("one", "two"))
+    names = [name for name in one if name.startswith(("words.", "screen."))]
+    torch.testing.assert_close([two[name] for name in names], [one[name] for name in names], atol=1e-3, rtol=0)
