@@ -100,16 +100,21 @@ def test_a_term_that_cannot_be_used_is_named_with_its_cure(out, row, reason, cur
     [
         ("leak", "18", "22", (16, 20)),
         ("leak", "18.0", "", (16, 20)),
-        ("seepage", "4", "8", (2, 6)),
         ("", "4", "8", (2, 6)),
         ("then", "11", "14", (8, 12)),
     ],
-    ids=["both", "start alone", "another name", "no term", "counted from 1, of a term that stands once"],
+    ids=["both", "start alone", "no term", "counted from 1, of a term that stands once"],
 )
 def test_offsets_count_the_characters_of_the_cell(out, term, start, end, expected):
     prepared(out, ["  A leak, then no leak.", term, "absent", start, end], header=[*HEADER, "Start", "End"])
     (row,) = (row for row in all_rows(out) if "leak" in row.text)
     assert (gold_statuses(row), row.labels) == ({expected: "absent"}, {"negated": None, "uncertain": None})
+
+
+def test_a_term_in_other_words_is_taken_at_its_offsets_with_a_warning(out):
+    with pytest.warns(UserWarning, match="line 2, which marks 'PNA' since 'pneumonia' is not in its text"):
+        found = prepared(out, ["No PNA.", "pneumonia", "ａｂｓｅｎｔ", "3", "6"], header=[*HEADER, "start", "end"])
+    assert found == {"No PNA.": [("PNA", "absent")]}
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from mightnot.preparation.own.labellers import MODEL, Labeller, Progress, check_
 from mightnot.preparation.own.labels import BUILT_IN, named_columns, settle_classes
 from mightnot.preparation.own.sources import Source, SourceReader, find_sources
 from mightnot.preparation.own.splitting import FEWEST_HELD_OUT, split_entries
-from mightnot.preparation.own.term_rows import warn_of_lost_terms
+from mightnot.preparation.own.term_rows import warn_of_doubtful_terms
 from mightnot.preparation.public import CORPORA
 from mightnot.preparation.saving import build_once, corpus_files
 from mightnot.preparation.unsaved import UnsavedCorpus
@@ -83,7 +83,7 @@ def _build(
     if not any(entry.text for entry in entries):
         raise InputError(f"there is no text in {', '.join(str(source.path) for source in sources)}; check the file")
     reader.require_named_columns()
-    warn_of_lost_terms(entries)
+    warn_of_doubtful_terms(entries)
     factors = [*BUILT_IN.values(), *(settle_classes(field, entries) for field in columns if field not in BUILT_IN)]
     chosen = split_entries(distinct_entries(entries, ledger), seed, ledger)
     labeller = Labeller(choice, device, factors, chosen, seed)

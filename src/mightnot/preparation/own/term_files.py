@@ -1,6 +1,7 @@
 """Telling a file of terms and their statuses from others, and reading its cells."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -90,8 +91,9 @@ class TermColumns:
         cells = dict.fromkeys(_COLUMN_NAMES, "")
         for role, column in self.by_role.items():
             cell = "" if record.fields.get(column) is None else str(record.fields[column]).strip()
-            # "Na" is sodium.
-            cells[role] = "" if role != "term" and cell.casefold() in MISSING_CELLS else cell
+            # A term stays as it is: "Na" is sodium.
+            plain = "" if cell.casefold() in MISSING_CELLS else unicodedata.normalize("NFKC", cell)
+            cells[role] = cell if role == "term" else plain
         return TermCells(record.texts[0], record.place, **cells)
 
     def hold_terms(self, records: Sequence[Record]) -> bool:

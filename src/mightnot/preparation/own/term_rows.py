@@ -40,10 +40,12 @@ def with_term(entry: Entry, cells: TermCells) -> Entry:
     if len(found) != 1:
         return replace(entry, fault="term_across_sentences" if found else "term_not_found")
     ((window, place),) = found
+    if cells.term and not cells.mentions():
+        entry.term["at_offsets"] = cells.text[slice(*places[0])]
     return replace(entry, text=as_read(window), spans=tuple(status_spans(*place, status)))
 
 
-def warn_of_lost_terms(entries: list[Entry]) -> None:
+def warn_of_doubtful_terms(entries: list[Entry]) -> None:
     lost = defaultdict(list)
     for entry in entries:
         if entry.fault:
@@ -51,6 +53,12 @@ def warn_of_lost_terms(entries: list[Entry]) -> None:
     for fault, (first, *others) in lost.items():
         term = f"{first.term['term']!r:.40}" if first.term["term"] else "the term"
         warn(f"{len(others) + 1:,} row(s) are left out like {first.place}, where {term} {_CURES[fault]}")
+    if reworded := [entry for entry in entries if "at_offsets" in entry.term]:
+        first = reworded[0]
+        warn(
+            f"{len(reworded):,} row(s) are taken at their offsets like {first.place}, which marks "
+            f"{first.term['at_offsets']!r:.40} since {first.term['term']!r:.40} is not in its text; check the offsets"
+        )
 
 
 def _place_as_read(words: list[Word], start: int, end: int) -> Offsets | None:
