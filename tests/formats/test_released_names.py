@@ -1,4 +1,4 @@
-"""The first release's import paths and pickles. The pickles were written by that release and are never made again."""
+"""Released import paths and pickles. Each pickle was written by its release and is never made again."""
 
 import pickle
 import pkgutil
@@ -27,8 +27,8 @@ DOCUMENTED = {
 }
 
 
-def unpickled(name):
-    return pickle.loads((HERE / "pickles-v1" / f"{name}.pickle").read_bytes())
+def unpickled(name, version=1):
+    return pickle.loads((HERE / f"pickles-v{version}" / f"{name}.pickle").read_bytes())
 
 
 @pytest.mark.parametrize("module", DOCUMENTED)
@@ -62,3 +62,22 @@ def test_a_pickled_model_and_its_wrappers_answer_as_its_folder_does():
     nlp = spacy.blank("en")
     nlp.add_pipe("mightnot", config={"model": str(HERE / "v1" / "exported")})
     assert stored["component"](nlp.make_doc(TEXTS[0]))._.negation == nlp(TEXTS[0])._.negation
+
+
+def test_pickled_results_keep_their_word_labels():
+    stored = unpickled("records", version=2)
+    analysis, (_, finding) = stored["analysis"], stored["findings"]
+    assert (analysis.hedged, analysis.certainty) == (True, 0.72)
+    assert [(cue.kind, cue.scope) for cue in analysis.cues] == [("epistemic", [(22, 28)]), ("negation", [(26, 28)])]
+    assert (finding.text, finding.term, finding.status, finding.cues) == ("qt", "quiet", "possible", analysis.cues)
+    assert stored["words"][1].to_dict()["labels"]["role"] == "thing"
+    assert stored["analyses"].to_frame()["hedged"].tolist() == [True]
+    assert list(stored["assessments"].to_frame()["status"].items()) == [(1, "present"), (1, "possible")]
+
+
+def test_a_pickled_model_keeps_its_word_labels_and_shorthand():
+    stored, text = unpickled("models", version=2), "my kettle is not qt ."
+    model = mightnot.load(HERE / "v2" / "exported", read_as={"qt": "quiet"})
+    assert [one.status for one in stored["model"].assess(text, "quiet")] == ["absent"]
+    assert stored["model"].label_words(text) == model.label_words(text)
+    assert stored["component"](spacy.blank("en")("my kettle is not new ."))[4:5]._.status == "absent"

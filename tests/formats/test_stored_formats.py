@@ -13,8 +13,10 @@ from mightnot.report import write_report
 from mightnot.schema.recipe import Recipe
 from mightnot.training.checkpoint import CHECKPOINT, load_checkpoint
 
+VERSIONS = sorted(Path(__file__).parent.glob("v[0-9]*"))
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("v[0-9]*")), ids=lambda folder: folder.name)
+
+@pytest.fixture(params=VERSIONS, ids=lambda folder: folder.name)
 def stored(request):
     return request.param
 
@@ -32,24 +34,50 @@ def test_a_model_folder_gives_the_answers_that_it_gave(stored, expected, name):
     assert [result.rewrite for result in model.rewrite(expected["texts"], negated=True)] == expected[name]["negated"]
 
 
-def test_a_corpus_keeps_its_rows_cues_and_edits(stored, expected):
+def assert_same_word_labels(model, texts, expected):
+    for words, latents, roles in zip(
+        model.label_words(texts), expected["word latents"], expected["roles"], strict=True
+    ):
+        found = [word.latents["negation"] + word.latents["uncertainty"] for word in words]
+        np.testing.assert_allclose(found, latents, atol=0.1)
+        assert [word.labels["role"] for word in words] == roles
+    findings, analyses = model.assess(texts, ["new", "quiet", "heavy"]), model.analyze(texts)
+    assert [[one.status for one in found] for found in findings] == expected["statuses"]
+    for analysis, cues in zip(analyses, expected["cues"], strict=True):
+        assert all(cue.items() <= ours.to_dict().items() for ours, cue in zip(analysis.cues, cues, strict=True))
+    assert [analysis.certainty for analysis in analyses] == pytest.approx(expected["certainty"], abs=0.02)
+
+
+@pytest.mark.parametrize("stored", VERSIONS[1:], ids=lambda folder: folder.name)
+@pytest.mark.parametrize(("name", "device"), [("edit", "cpu"), ("exported", None), ("exported", "cpu")])
+def test_a_model_folder_gives_the_word_labels_that_it_gave(stored, expected, name, device):
+    assert_same_word_labels(mightnot.load(stored / name, device=device), expected["texts"], expected[name])
+
+
+def test_a_corpus_keeps_its_rows_cues_edits_and_word_labels(stored, expected):
     corpus = load_corpus(stored / "corpus")
     assert corpus.hashes == corpus.info["hashes"]
     rows = [row for split in corpus.splits.values() for row in split]
     counts = [len(rows), sum(len(row.cues) for row in rows), sum(len(row.edits) for row in rows)]
     assert counts == expected["rows, cues and edits"]
+    assert sum(len(row.spans) for row in rows) == expected.get("word labels", 0)
 
 
-def test_a_checkpoint_resumes_to_where_its_run_ended(stored, expected, tmp_path):
+def test_a_checkpoint_resumes_to_where_its_run_ended(stored, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(stored)  # a run may have started from a model beside it
+    ended = expected.get("resumed", expected["lstm"])
     run = shutil.copytree(stored / "unfinished", tmp_path / "run")
     state, _ = load_checkpoint(run / CHECKPOINT)
     model = mightnot.train(Recipe.model_validate(state.recipe), stored / "corpus", run, device="cpu", progress=False)
     assert model.training["history"][: len(state.history)] == state.history
-    np.testing.assert_allclose(
-        model.encode(expected["texts"]).content, expected["lstm"]["latents"]["content"], atol=0.05
-    )
+    np.testing.assert_allclose(model.encode(expected["texts"]).content, ended["latents"]["content"], atol=0.05)
+    if "word latents" in ended:
+        assert_same_word_labels(model, expected["texts"], ended)
 
 
+@pytest.mark.parametrize(
+    "stored", [one for one in VERSIONS if (one / "results.json").exists()], ids=lambda one: one.name
+)
 def test_results_make_a_report(stored, tmp_path):
     write_report([stored / "results.json"], tmp_path / "report.html")
     results = json.loads((stored / "results.json").read_text(encoding="utf-8"))
