@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that --help answers at once."""
 
 import errno
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,8 @@ BAD_INPUT, INTERRUPTED, TERMINATED = 2, 130, 143
 
 
 def main() -> NoReturn:
+    # Imports and results make many objects and hardly any cycles, so the usual 700 spends a tenth of a run in vain.
+    gc.set_threshold(50_000)
     prepare_standard_streams()
     # An exception, unlike the default action, lets half-written files be removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
@@ -26,6 +29,7 @@ def main() -> NoReturn:
     except OSError:
         # Python would flush again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # or Python searches every object for cycles as it exits
     sys.exit(status)
 
 

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar, get_args, overload
 
@@ -14,6 +13,7 @@ from mightnot.errors import InputError, UnsupportedError, needs_extra
 from mightnot.files import damaged
 from mightnot.model.analysis import analyze_in_parts, analyze_texts
 from mightnot.model.assessment import assess_splits, assess_texts
+from mightnot.model.chunks import in_chunks
 from mightnot.model.comparison import compare_texts, read_texts
 from mightnot.model.inputs import Texts, index_of, listed, paired
 from mightnot.model.labelling import label_texts
@@ -42,16 +42,6 @@ from mightnot.text.shorthand import Shorthand
 from mightnot.text.tokens import paper_tokens
 
 Result = TypeVar("Result")
-# Bounds the memory that word states take, however many texts there are.
-TEXTS_PER_CHUNK = 512
-
-
-def _in_chunks(work: Callable[[list[Any]], list[Result]], items: Iterable[Any]) -> list[Result]:
-    results: list[Result] = []
-    remaining = iter(items)
-    while chunk := list(islice(remaining, TEXTS_PER_CHUNK)):
-        results += work(chunk)
-    return results
 
 
 def _like(texts: Texts, results: list[Any], specimen: Any) -> Any:
@@ -128,13 +118,13 @@ class Model:
         """Each factor's probability and label, for the text and for each of its sentences, and the cue words."""
         self._require_supervised("analyze")
         require_segment(segment)
-        analyses = _in_chunks(lambda chunk: analyze_texts(self._words, chunk, segment), listed(texts))
+        analyses = self._in_chunks(lambda chunk: analyze_texts(self._words, chunk, segment), listed(texts))
         return _like(texts, analyses, self.analysis_specimen)
 
     def analyze_in_parts(self, texts: Iterable[tuple[str, Sequence[Offsets]]], segment: Segment) -> list[Analysis]:
         """`analyze` for spaCy, which brings each text's sentences."""
         self._require_supervised("analyze")
-        return _in_chunks(lambda chunk: analyze_in_parts(self._words, chunk, segment), texts)
+        return self._in_chunks(lambda chunk: analyze_in_parts(self._words, chunk, segment), texts)
 
     @overload
     def assess(  # type: ignore[overload-overlap]
@@ -165,7 +155,9 @@ class Model:
             mentions = find_mentions(inputs, terms, self._reader.shorthand)
         else:
             mentions = given_mentions(inputs, [spans] if isinstance(texts, str) else spans)
-        found = _in_chunks(lambda chunk: assess_texts(self._words, chunk, segment), zip(inputs, mentions, strict=True))
+        found = self._in_chunks(
+            lambda chunk: assess_texts(self._words, chunk, segment), zip(inputs, mentions, strict=True)
+        )
         results = [Results(findings, FINDING_SPECIMEN) for findings in found]
         return results[0] if isinstance(texts, str) else Assessments(results, index_of(texts))
 
@@ -175,13 +167,13 @@ class Model:
     def assess_splits(self, texts: Iterable[tuple[SplitText, Sequence[Mention]]]) -> list[list[Finding | None]]:
         """`assess` for callers that ask about one text many times, or that deal with a wordless span themselves."""
         self._require_word_labels("assess", self.assesses)
-        return _in_chunks(lambda chunk: assess_splits(self._words, chunk), texts)
+        return self._in_chunks(lambda chunk: assess_splits(self._words, chunk), texts)
 
     def label_words(self, texts: Texts, *, segment: Segment = "auto") -> list[LabelledWord] | list[list[LabelledWord]]:
         """Each word's latents, and its class for every word label of the recipe."""
         self._require_word_labels("label_words", bool(self._words.labels))
         require_segment(segment)
-        found = _in_chunks(lambda chunk: label_texts(self._words, chunk, segment), listed(texts))
+        found = self._in_chunks(lambda chunk: label_texts(self._words, chunk, segment), listed(texts))
         return found[0] if isinstance(texts, str) else found
 
     @overload
@@ -221,7 +213,7 @@ class Model:
         if not targets:
             raise InputError(f"rewrite needs a target state; give one for {' or '.join(f.field for f in self.factors)}")
         rewriter = self._rewriter()
-        rewrites = _in_chunks(
+        rewrites = self._in_chunks(
             lambda chunk: rewrite_texts(self._reader, rewriter, chunk, targets, alternatives, segment), listed(texts)
         )
         return _like(texts, rewrites, REWRITE_SPECIMEN)
@@ -230,7 +222,7 @@ class Model:
         """The posterior means. An empty text gives zeros."""
         require_segment(segment)
         empty = np.zeros(self._reader.width, np.float32)
-        means = _in_chunks(
+        means = self._in_chunks(
             lambda chunk: [one.mean if one else empty for one in read_texts(self._reader, chunk, segment)],
             listed(texts),
         )
@@ -247,12 +239,12 @@ class Model:
         """How alike two texts' contents are, and whether their polarity and certainty agree."""
         self._require_supervised("compare")
         require_segment(segment)
-        results = _in_chunks(lambda chunk: compare_texts(self._reader, chunk, segment), paired(left, right))
+        results = self._in_chunks(lambda chunk: compare_texts(self._reader, chunk, segment), paired(left, right))
         return _like(right if isinstance(left, str) else left, results, COMPARISON_SPECIMEN)
 
     def posterior(self, texts: Iterable[str]) -> Posterior:
         """q(z | text), with each text read as one statement."""
-        read = _in_chunks(lambda chunk: [(one.mean, one.std) for one in self._reader.read(chunk)], listed(texts))
+        read = self._in_chunks(lambda chunk: [(one.mean, one.std) for one in self._reader.read(chunk)], listed(texts))
         return Posterior(self._reader.split([mean for mean, _ in read]), self._reader.split([std for _, std in read]))
 
     def classify(self, latents: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -336,6 +328,9 @@ class Model:
         decoded = self.decode(latents | {name: given[name] for name in names}, method, seed, beam_size)
         decoded = _blank_where_empty(receivers, decoded)
         return decoded[0] if isinstance(texts, str) and isinstance(source, str) else decoded
+
+    def _in_chunks(self, work: Callable[[list[Any]], list[Result]], items: Iterable[Any]) -> list[Result]:
+        return in_chunks(work, items, self._reader.runtime.overlaps)
 
     def _means_to_decode(self, call: str, texts: list[str]) -> dict[str, Floats]:
         self._require_generative(call)

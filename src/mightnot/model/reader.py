@@ -145,8 +145,8 @@ class Reader:
         """The words that show a factor. A statement that has the factor has at least its likeliest one."""
         if statement.cue_logits is None or not statement.classes[factor] or not statement.words:
             return []
-        logits = statement.cue_logits[:, list(self.columns).index(factor)]
-        return np.flatnonzero(logits > 0).tolist() or [int(logits.argmax())]
+        logits = statement.cue_logits[:, list(self.columns).index(factor)].tolist()
+        return [word for word, logit in enumerate(logits) if logit > 0] or [logits.index(max(logits))]
 
     def cues(self, statement: Statement) -> list[Cue]:
         found = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
@@ -61,7 +61,8 @@ class WordReader:
         return float(softmax(self.logits(passage, CERTAINTY, passage.units.of_words).mean(0)) @ self._grades)
 
     def cues(self, passage: Passage) -> list[Cue]:
-        found = [cue for name in passage.statement.classes for cue in self._cues_of(passage, name)]
+        factors = [name for name, index in passage.statement.classes.items() if index]
+        found = [cue for name in factors for cue in self._cues_of(passage, name)]
         return sorted(found, key=lambda cue: cue.start)
 
     def _cues_of(self, passage: Passage, factor: str) -> Iterator[Cue]:
@@ -73,12 +74,13 @@ class WordReader:
         runs = [[word for _, word in run] for _, run in neighbours]
         while runs:
             first = runs.pop(0)
-            kind, parts, scope = self._kind(passage, factor, first), [first], []
+            kind = self._kind(passage, factor, first) if len(first) > 1 else kinds[first[0]]
+            parts, scope = [first], []
             if self.has_scopes:
                 classes, logits = self.labels[SCOPE].classes, self._anchored(passage, SCOPE, first[-1])
                 parts += [run for run in runs if classes[logits[run[0]].argmax()] == CUE]
                 runs = [run for run in runs if run not in parts]
-                scope = [_extent(softmax(logits)[:, classes.index(OUTSIDE)], first[0], parts[-1][-1])]
+                scope = [_extent(softmax(logits)[:, classes.index(OUTSIDE)].tolist(), first[0], parts[-1][-1])]
             cues = [cue_of(statement, factor, run[0], run[-1]) for run in parts]
             places = [(cue.start, cue.end) for cue in cues]
             governed = [span for a, b in scope for span in _around(statement.words[a:b], places)]
@@ -99,11 +101,14 @@ class WordReader:
         return max(shares, key=lambda kind: ((kind in HEDGE_KINDS) == is_hedge, shares[kind]))
 
 
-def _extent(outside: Floats, first: int, last: int) -> tuple[int, int]:
+def _extent(outside: list[float], first: int, last: int) -> tuple[int, int]:
     """The unbroken run of words around a cue that has the most words right, given each one's chance to be outside."""
-    gains = 0.5 - outside
-    before, after = (int(np.append(0, side.cumsum()).argmax()) for side in (gains[:first][::-1], gains[last + 1 :]))
-    return first - before, last + 1 + after
+
+    def reach(side: list[float]) -> int:
+        gains = list(accumulate((0.5 - chance for chance in side), initial=0.0))
+        return gains.index(max(gains))
+
+    return first - reach(outside[:first][::-1]), last + 1 + reach(outside[last + 1 :])
 
 
 def _around(words: Sequence[Word], parts: list[Offsets]) -> Iterator[Offsets]:

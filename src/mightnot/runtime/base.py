@@ -33,6 +33,10 @@ class WordReading:
 
 
 class Runtime(Protocol):
+    @property
+    def overlaps(self) -> bool:
+        """Whether a second thread of calls makes it faster."""
+
     def read(self, texts: Sequence[str], words: Sequence[Sequence[Word]]) -> Reading:
         """`words` holds `split_words` of each text; only a pretrained encoder needs them."""
 

@@ -80,6 +80,10 @@ class OnnxRuntime:
         self._has_word_labels = "words" in graphs
         self._tokenizer = PieceTokenizer(assets.tokenizer)
 
+    @property
+    def overlaps(self) -> bool:
+        return _cores() > 1
+
     def read(self, texts: Sequence[str], words: Sequence[Sequence[Word]]) -> Reading:
         """A batch holds sentences of one length, so that a result never depends on its neighbours."""
         pieces = [self._tokenizer.pieces(sentence) for sentence in words]
@@ -97,13 +101,19 @@ class OnnxRuntime:
     def _read(self, batch: list[Pieces]) -> Reading:
         ids = np.array([pieces.ids for pieces in batch], dtype=np.int64)
         mean, std, *per_piece = self._encoder.run(["mean", "std", "cue_logits", "states"], {"ids": ids})
-        per_word = ([row[pieces.word_starts] for row, pieces in zip(rows, batch, strict=True)] for rows in per_piece)
-        rows = zip(per_piece[1], batch, strict=True) if self._has_word_labels else ()
-        cue_logits, word_states = per_word
-        return Reading(mean, std, cue_logits, word_states, [row[pieces.unit_starts] for row, pieces in rows])
+        cue_logits, states = (
+            [row[one.word_starts] for row, one in zip(rows, batch, strict=True)] for rows in per_piece
+        )
+        if not self._has_word_labels:
+            return Reading(mean, std, cue_logits, states)
+        units = [
+            own if one.unit_starts is one.word_starts else row[one.unit_starts]
+            for row, own, one in zip(per_piece[1], states, batch, strict=True)
+        ]
+        return Reading(mean, std, cue_logits, states, units)
 
     def screen(self, words: Sequence[Sequence[Word]]) -> Floats:
-        ids = [self._tokenizer.pieces(sentence).ids for sentence in words]
+        ids = [self._tokenizer.ids(sentence) for sentence in words]
         bounds = np.cumsum([0, *map(len, ids)])
         joined = np.fromiter(chain.from_iterable(ids), np.int64, bounds[-1])
         # Row i is the window on piece i + 1. Those on a sentence's opening and closing marks are skipped.

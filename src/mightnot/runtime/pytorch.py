@@ -28,6 +28,8 @@ def _array(tensor: Tensor) -> Floats:
 
 
 class TorchRuntime:
+    overlaps = False
+
     def __init__(self, recipe: Recipe, assets: Assets, weights: dict[str, Tensor], device: torch.device) -> None:
         self.device = device
         self.featurizer = Featurizer(recipe, assets, device)

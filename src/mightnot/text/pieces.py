@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from tokenizers import Tokenizer
@@ -42,24 +42,38 @@ class PieceTokenizer:
     def _split(self, word: str) -> list[int]:
         # The library cannot take half a surrogate pair.
         form = model_form(word[:_READ_CHARACTERS]).encode(errors="replace").decode()
+        # Most words are one piece, and a look-up takes a tenth of the time.
+        if form.isascii() and form.isalpha() and (whole := self._tokenizer.token_to_id(form)) is not None:
+            return [whole]
         ids = self._tokenizer.encode(form, add_special_tokens=False).ids
         return ids[:MAX_PIECES_PER_WORD] or [self._unknown]
 
+    def ids(self, words: Sequence[Word]) -> list[int]:
+        return self._joined(self._split_all(words))
+
     def pieces(self, words: Sequence[Word]) -> Pieces:
         """Every word gets at least one piece, so that each can carry a cue or an edit."""
+        split = self._split_all(words)
+        starts = list(accumulate(map(len, split), initial=1))[:-1]
+        inner = [
+            first + min(place, len(ids) - 1)
+            for word, ids, first in zip(words, split, starts, strict=True)
+            if "-" in word.text
+            for place in self._inner_units(word.text)
+        ]
+        return Pieces(self._joined(split), starts, sorted(starts + inner) if inner else starts)
+
+    def _split_all(self, words: Sequence[Word]) -> list[list[int]]:
         split = [self._pieces_of(word.text) for word in words]
         if sum(map(len, split)) > MAX_PIECES - 2:
-            split = [ids[: (MAX_PIECES - 2) // len(words)] for ids in split]
-        pieces = Pieces([self._open], [], [])
-        for word, ids in zip(words, split, strict=True):
-            first = len(pieces.ids)
-            pieces.word_starts.append(first)
-            pieces.unit_starts.append(first)
-            if "-" in word.text:
-                # Each part is counted with its hyphen: alone, the "NT" of "NT-proBNP" would be read as "n't".
-                counts = accumulate(len(self._pieces_of(f"{part}-")) for part in parts_of(word.text)[:-1:2])
-                ends = (end for count in counts for end in (count - 1, count))
-                pieces.unit_starts.extend(first + min(end, len(ids) - 1) for end in ends)
-            pieces.ids.extend(ids)
-        pieces.ids.append(self._close)
-        return pieces
+            return [ids[: (MAX_PIECES - 2) // len(words)] for ids in split]
+        return split
+
+    def _joined(self, split: list[list[int]]) -> list[int]:
+        return [self._open, *chain.from_iterable(split), self._close]
+
+    def _inner_units(self, word: str) -> list[int]:
+        """Where a compound's hyphens and later parts begin among its pieces."""
+        # Each part is counted with its hyphen: alone, the "NT" of "NT-proBNP" would be read as "n't".
+        counts = accumulate(len(self._pieces_of(f"{part}-")) for part in parts_of(word)[:-1:2])
+        return [place for count in counts for place in (count - 1, count)]
