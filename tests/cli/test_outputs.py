@@ -2,12 +2,14 @@
 
 import errno
 import io
+import json
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace as Stub
 
+import openpyxl
 import pytest
 
 from mightnot.cli import options
@@ -118,3 +120,13 @@ def test_a_closed_pipe_on_windows_ends_quietly(rewrite, monkeypatch, text):
         windows.setattr(sys, "platform", "win32")
         prepare_standard_streams()
     assert rewrite(text).err == ""
+
+
+def test_a_sheet_still_takes_a_text_whose_sentences_fit_only_without_the_word_labels(cli, tmp_path):
+    out = tmp_path / "tagged.xlsx"
+    printed = cli("analyze", "The lamp is new. " * 200, "--output", out)
+    header, row = openpyxl.load_workbook(out).active.values
+    sentences = json.loads(row[header.index("sentences")])
+    assert len(sentences) == 200 and "negated" in sentences[-1] and "hedged" not in sentences[-1]
+    assert row[header.index("hedged")] is False
+    assert "lacks certainty, hedged" in printed.err

@@ -2,13 +2,16 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from mightnot.cli import options as shared
 from mightnot.errors import InputError
-from mightnot.tables.records import Fields, ReadOptions
+from mightnot.tables.records import Fields, ReadOptions, warn
+
+if TYPE_CHECKING:
+    from mightnot.model import Model
 
 
 def analyze(
@@ -37,9 +40,22 @@ def analyze(
         destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
 
         def compute(chunk: list[str]) -> list[Fields]:
-            return [analysis.to_dict() for analysis in loaded.analyze(chunk, segment=segment)]
+            results = [analysis.to_dict() for analysis in loaded.analyze(chunk, segment=segment)]
+            return [_for_a_sheet(result, loaded) for result in results] if destination.format == "xlsx" else results
 
         destination.fill(table, compute)
+
+
+def _for_a_sheet(result: Fields, model: "Model") -> Fields:
+    """A list too long for a cell may still fit without what word labels add to each entry."""
+    from mightnot.tables.writers import fits_a_sheet
+
+    own = {name for factor in model.factors for name in (factor.name, factor.field)}
+    for column, added in ("cues", {"kind", "scope", "parts"}), ("sentences", {"hedged", "certainty"} - own):
+        if not fits_a_sheet(result[column]):
+            warn(f"a cell of {column} is too long for a sheet, so it lacks {', '.join(sorted(added))}; CSV keeps them")
+            result[column] = [{key: one[key] for key in one if key not in added} for one in result[column]]
+    return result
 
 
 def rewrite(

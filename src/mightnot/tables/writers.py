@@ -85,11 +85,19 @@ def _sheet_cell(sheet: Any, value: Any, number: int) -> Any:
     if _sheet_has_type_for(value):
         return value
     runs = to_sheet(to_cell(value))
-    if sum(map(len, runs)) > _SHEET_CELL_CHARACTERS:
+    if not _fits(runs):
         raise InputError(f"row {number} has a cell too long for a sheet; write CSV or JSON Lines instead")
     cell = WriteOnlyCell(sheet, CellRichText(runs) if len(runs) > 1 else runs[0])
     cell.data_type = "s"  # Never a formula.
     return cell
+
+
+def _fits(runs: Iterable[str]) -> bool:
+    return sum(map(len, runs)) <= _SHEET_CELL_CHARACTERS
+
+
+def fits_a_sheet(value: Any) -> bool:
+    return _fits(to_sheet(to_cell(value)))
 
 
 def _grid(rows: Iterable[Fields], uniform: bool, header: Header) -> Iterator[list[Any]]:
