@@ -35,6 +35,7 @@ class Draft:
         self._replaced: dict[int, str] = {}
         self._before: dict[int, str] = {}
         self._after: dict[int, str] = {}
+        self._unspaced: set[int] = set()
 
     def form(self, index: int) -> str:
         return self.forms[index] if 0 <= index < len(self.forms) else ""
@@ -56,7 +57,9 @@ class Draft:
     def insert_before(self, index: int, new: str) -> None:
         self._before[index] = f"{self._before.get(index, '')} {new}".strip()
 
-    def insert_after(self, index: int, new: str) -> None:
+    def insert_after(self, index: int, new: str, spaced: bool = True) -> None:
+        if not spaced and index not in self._after:
+            self._unspaced.add(index)
         self._after[index] = f"{self._after.get(index, '')} {new}".strip()
 
     def render(self) -> str:
@@ -101,6 +104,8 @@ class Draft:
         before, after = (self._styled(side.get(index, ""), index) for side in (self._before, self._after))
         if before.lower().split()[-1:] == ["a"] and _VOWEL_SOUND.match(word.lower()):
             before += "N" if self._is_shouted(index) else "n"
+        if index in self._unspaced:
+            word, after = word + after, ""
         return " ".join(part for part in (before, word, after) if part)
 
     def _has_sentence_capital(self, index: int) -> bool:

@@ -6,7 +6,7 @@ A tag is `OPERATION` or `OPERATION:argument`; docs/edits.md lists them.
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 
-from mightnot.editing import verb_edits
+from mightnot.editing import general_edits, verb_edits
 from mightnot.editing.draft import CannotEdit, Draft
 from mightnot.editing.inflection import base_of, is_verb
 from mightnot.editing.nouns import is_bare_count_phrase
@@ -55,6 +55,8 @@ def apply_tags(
         return None
     if not edits:
         return text
+    if any(tag.startswith(general_edits.LITERAL) for tag in edits.values()):
+        return general_edits.write_literally(text, words, edits)
     draft = Draft(text, words, contract)
     edits |= _matching_list_items(draft, edits)
     try:
@@ -117,7 +119,7 @@ def tag_fits(tag: str, words: Sequence[Word], index: int) -> bool:
         case "AFTER":
             is_host = form in AUXILIARIES or form in lexicon.FUSED_COPULAS
             return after != "n't" and (is_host or (argument in ("not", "perhaps") and form[-1].isalnum()))
-    return False
+    return general_edits.fits(operation, argument, form)
 
 
 def adds_cue(tag: str) -> bool:
@@ -231,4 +233,5 @@ _OPERATIONS: dict[str, Callable[[Draft, int, str], None]] = {
     "REPLACE": Draft.replace,
     "BEFORE": _insert_before,
     "AFTER": _insert_after,
+    **general_edits.OPERATIONS,
 }
