@@ -83,7 +83,8 @@ def test_a_loop_of_links_gets_one_line(cli, rewrite, tmp_path):
 WRITES_ROWS = """
 from types import SimpleNamespace as Stub
 from mightnot.cli import main, options
-options.load_model = lambda *_: Stub(factors=(), analyze=lambda texts, **_: [Stub(to_dict=dict) for _ in texts])
+result = Stub(to_dict=lambda: {"cues": [], "sentences": []})
+options.load_model = lambda *_: Stub(factors=(), analyze=lambda texts, **_: [result] * len(texts))
 main()
 """
 
