@@ -103,7 +103,8 @@ main()
 )
 def test_a_closed_stream_or_a_full_disk_gets_one_line(tmp_path, line, message):
     (tmp_path / "rows.txt").write_text("It works.\n" * 1000)
-    command = line % shlex.join([sys.executable, "-c", WRITES_ROWS, "analyze"])
+    # Under the size limit, Python would leave cut bytecode files behind, which break every later import.
+    command = line % shlex.join([sys.executable, "-B", "-c", WRITES_ROWS, "analyze"])
     done = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == ((2, 1) if message else (0, 0)), done.stderr
     assert message in done.stderr
