@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from mightnot import Model
 from mightnot.corpus.scopes import gold_scopes
 from mightnot.corpus.statuses import gold_statuses
+from mightnot.preparation.public.word_rows import is_hedged
 from mightnot.schema.rows import Offsets, Row
-from mightnot.schema.word_labels import HEDGE_KINDS, KIND
 from mightnot.text.words import split_words
 
 
@@ -48,10 +48,6 @@ def scope_scores(model: Model, rows: Sequence[Row], factor: str, after_cue: bool
         truth |= {(number, word) for word in _words_in(row.text, gold) - cues}
         found |= {(number, word) for word in _words_in(row.text, ours) - cues}
     return precision_recall_f1(truth, found)
-
-
-def is_hedged(row: Row) -> bool:
-    return any(span.label == KIND and span.values[0] in HEDGE_KINDS for span in row.spans)
 
 
 def hedge_scores(model: Model, rows: Sequence[Row], field: str = "hedged") -> tuple[float, float, float]:

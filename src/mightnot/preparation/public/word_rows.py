@@ -32,10 +32,13 @@ def with_wide_cues(row: Row) -> Row:
     return replace(mended, gold=mended.labels == row.labels)
 
 
+def is_hedged(row: Row) -> bool:
+    return any(span.label == KIND and span.values[0] in HEDGE_KINDS for span in row.spans)
+
+
 def without_disputed_label(row: Row) -> Row:
     """In learned prose, "can" and "should" alone are uncertain to SFU and not to BioScope, so neither is taught."""
-    is_hedged = any(span.label == KIND and span.values[0] in HEDGE_KINDS for span in row.spans)
-    if is_hedged or not row.labels[UNCERTAINTY.field] or not row.source.endswith(_LEARNED_SOURCES):
+    if is_hedged(row) or not row.labels[UNCERTAINTY.field] or not row.source.endswith(_LEARNED_SOURCES):
         return row
     return replace(row, labels=row.labels | {UNCERTAINTY.field: None})
 
