@@ -169,7 +169,7 @@ def test_options_settle_what_is_not_obvious(read):
         ("a.json", '[\n{"text": "a"},\n{"text": "b"}', "line 3 is not valid JSON"),
         ("a.jsonl", '{"text": "a"}\n{"text": ["b"]}', "line 2: 'text' holds a list"),
         ("a.jsonl", '{"text": "a"}\n5', "line 2 is not an object"),
-        ("a.gz", gzip.compress(CLEAN.encode())[:-12], "damaged or cut gzip"),
+        ("a.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or cut gzip"),
         ("a.xlsx", b"PK\x03\x04 and no more", "not a readable xlsx"),
         ("a.txt", "é\n".encode() * 300 + b"isn\x92t", "line 301 is not valid utf-8"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "save it as xlsx"),
