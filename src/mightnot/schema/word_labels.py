@@ -1,4 +1,4 @@
-"""The word labels that `assess` and `analyze` give a meaning to. The network treats them as it does any other."""
+"""The word labels that `assess`, `analyze` and `rewrite` give a meaning to. To the network they are like any other."""
 
 from typing import Literal
 
@@ -12,9 +12,12 @@ SCOPE, OUTSIDE, INSIDE, CUE = "scope", "outside", "inside", "cue"
 KIND, CONDITION, QUESTION = "kind", "condition", "question"
 HEDGE_KINDS = ("epistemic", "belief")
 OTHER_KINDS = (CONDITION, QUESTION, "ability", "permission", "obligation", "choice")
+CLAIM, NO_CLAIM, MAIN, OTHER = "claim", "none", "main", "other"
+CLAIM_DENIED, CLAIM_DOUBTED = "claim_denied", "claim_doubted"
+CLAIM_LABELS = (CLAIM, CLAIM_DENIED, CLAIM_DOUBTED)
 # The fields of a result that the labels `kind` and `certainty` give.
 HEDGING = ("hedged", CERTAINTY)
-SHIPPED_LABELS = (*STATUS_LABELS, IMPLIED, CERTAINTY, SCOPE, KIND)
+SHIPPED_LABELS = (*STATUS_LABELS, IMPLIED, CERTAINTY, SCOPE, KIND, *CLAIM_LABELS)
 
 TermStatus = Literal["present", "absent", "possible", "hypothetical"]
 

@@ -28,7 +28,10 @@ def add_pairs(
     """
     if not 0 <= flipped_share <= 1:
         raise InputError(f"flipped_share is {flipped_share}; give a share between 0 and 1")
-    parser = Parser(parse_cache)
+    return paired_rows(rows, Parser(parse_cache), seed, flipped_share)
+
+
+def paired_rows(rows: Sequence[Row], parser: Parser, seed: int, flipped_share: float) -> list[Row]:
     parser.prepare(row.text for row in rows)
     taught = [teach(row, parser.parse(row.text)) for row in rows]
     flips = _choose_flips(taught, parser, seed, round(flipped_share * len(rows)))

@@ -42,6 +42,8 @@ WIKIPEDIA_DEV_ROWS = 500
 PLAIN_WIKIPEDIA_EVERY = 2
 LONGEST_WIKIPEDIA = 60
 FLIPPED_SHARE = 0.4
+# The parser is least often wrong on these.
+CLAIM_SOURCES = ("amazon", "yelp", sfu.SOURCE.name, SFU_LONG, cdsco.SOURCE.name, bioscope.SOURCE.name)
 
 
 def build_mixed(seed: int) -> UnsavedCorpus:
@@ -50,9 +52,12 @@ def build_mixed(seed: int) -> UnsavedCorpus:
 
 def with_pairs(corpus: UnsavedCorpus, seed: int, parse_cache: Path | None = None) -> UnsavedCorpus:
     """Fill the missing labels and add edits and flipped rows. This parses every row, so it is slow."""
-    from mightnot.editing import teacher
+    from mightnot.editing.teacher.claims import with_claims
+    from mightnot.editing.teacher.parsing import Parser
+    from mightnot.editing.teacher.teacher import paired_rows
 
-    teach = partial(teacher.add_pairs, seed=seed, parse_cache=parse_cache)
+    parser = Parser(parse_cache)
+    teach = partial(paired_rows, parser=parser, seed=seed)
     splits = {}
     for split, rows in corpus.splits.items():
         # A flip would get its cues from the rules, which know fewer than these rows show.
@@ -66,6 +71,7 @@ def with_pairs(corpus: UnsavedCorpus, seed: int, parse_cache: Path | None = None
     free = [row for row in splits["train"] if not is_reserved(row.text, reserved)]
     wordings = CueWordings([row for row in corpus.splits["train"] if row.source.startswith(labelled.SOURCE)])
     train = [row for row in free if row.gold or row.spans or not wordings.are_overlooked(row)]
+    train = [with_claims(row, parser.parse(row.text)) if row.source in CLAIM_SOURCES else row for row in train]
     read = len(splits["train"])
     counts = {"read": read, "kept": len(train), "reserved": read - len(free), "cue_overlooked": len(free) - len(train)}
     return replace(corpus, splits={**splits, "train": train}, counts={**corpus.counts, "paired train": counts})
