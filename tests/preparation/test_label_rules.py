@@ -6,7 +6,6 @@ from mightnot.corpus.annotated import row_from_cues
 from mightnot.corpus.sieve import text_key
 from mightnot.corpus.written import write_rows
 from mightnot.corpus.written.templates import fill, read_marks
-from mightnot.preparation.public.clinical import label_sentence
 from mightnot.preparation.public.harmonise import harmonise
 from mightnot.preparation.public.reserved import is_acceptance_case
 
@@ -42,26 +41,6 @@ def test_harmonise(before, after):
 def test_a_corpus_keeps_its_own_convention_unless_omissions_are_mended():
     row = marked_row("Its role is [u:not known] without yeast")
     assert harmonise(row) == row
-
-
-@pytest.mark.parametrize(
-    "marked",
-    [
-        "He [n:denies] itch or rash.",
-        "Gram-negative rods grew.",
-        "[u:Possible] sprain, [n:no] break.",
-        "A sprain [u:cannot be excluded].",
-        "Pets: [n:no]",
-    ],
-)
-def test_clinical_rules(marked):
-    expected = marked_row(marked)
-    row = label_sentence("x", expected.text)
-    assert (row.cues, row.labels, row.gold) == (expected.cues, expected.labels, False)
-
-
-def test_a_doubtful_clinical_hedge_is_left_unlabelled():
-    assert label_sentence("x", "Ring if it swells.").labels == {"negated": False, "uncertain": None}
 
 
 def test_templates_fill_choices_slots_and_verb_forms():

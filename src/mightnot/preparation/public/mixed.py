@@ -17,13 +17,13 @@ from mightnot.corpus.sources.yelp import read_yelp
 from mightnot.corpus.spacing import detokenise
 from mightnot.labeling.weak import fit_labeller
 from mightnot.preparation.public.augmented import AMAZON, draw_sentences
-from mightnot.preparation.public.clinical import label_findings
 from mightnot.preparation.public.harmonise import harmonise
 from mightnot.preparation.public.reserved import is_reserved, scoring_keys
 from mightnot.preparation.public.word_rows import (
     CueWordings,
     with_concepts,
     with_kinds,
+    with_narrow_cues,
     with_wide_cues,
     without_disputed_label,
 )
@@ -96,11 +96,10 @@ def gather(seed: int) -> UnsavedCorpus:
 
     _add_whole_sentences(mix, sentences, held_out)
     _add_abstracts(mix)
-    findings = negex.read_half(scoring=False)
-    _add_labelled(mix, with_concepts([*labelled.written_rows(), *labelled.public_rows()], findings))
+    own = [*map(with_narrow_cues, labelled.written_rows()), *labelled.public_rows()]
+    _add_labelled(mix, with_concepts(own, negex.read_half(scoring=False)))
     _add_wikipedia(mix)
     mix.add(map(harmonise, cdsco.read_part("training")))
-    mix.add(with_concepts(label_findings(findings), findings))
     mix.add(written.write_rows(seed))
     _add_reviews(mix, amazon["train"], random.Random(seed))
     return UnsavedCorpus(mix.splits, mix.counts, *fit_labeller(statements), reserved=frozenset(reserved))

@@ -10,12 +10,16 @@ from mightnot.corpus.sources import negex
 from mightnot.preparation.public.harmonise import find_cues, outside
 from mightnot.schema.factors import UNCERTAINTY
 from mightnot.schema.rows import Offsets, Row, Span
-from mightnot.schema.word_labels import DENIED, HEDGE_KINDS, KIND, OTHER_KINDS, status_spans
+from mightnot.schema.word_labels import DENIED, HEDGE_KINDS, KIND, OTHER_KINDS, QUESTION, status_spans
 from mightnot.text.words import model_form, split_words
 
 # Uncertain in the wide sense wherever they stand, though Szeged marks them only as hedges or conditions.
 _WIDE_CUES = re.compile(r"\b(?:may|might|must|should|would|(?:can|could)(?! ?not|['’]t)|[Ii]f|[Uu]nless|[Ww]hether)\b")
-_LEARNED_SOURCES = ("szeged", "science")
+_CHOICES = re.compile(r"\b(?:or|[Ee]ither)\b")
+# BioScope marks these only where they hedge.
+_PLAIN_IN_PAPERS = ("can", "could", "if", "unless", "or", "either")
+_PAPERS = "papers"
+_LEARNED_SOURCES = ("szeged", "science", _PAPERS)
 LONGEST_CUE = 5
 MIN_CUE_COUNT = 2
 
@@ -43,9 +47,26 @@ def without_disputed_label(row: Row) -> Row:
     return replace(row, labels=row.labels | {UNCERTAINTY.field: None})
 
 
+def with_narrow_cues(row: Row) -> Row:
+    """A written sentence of a research paper with the cues that BioScope would give it. Any other row as it is."""
+    if not row.source.endswith(_PAPERS):
+        return row
+    plain = {span.start for span in row.spans if span.label == KIND and span.values[0] not in (*HEDGE_KINDS, QUESTION)}
+    cues = [cue for cue in row.cues or () if cue.start not in plain or cue.text.lower() not in _PLAIN_IN_PAPERS]
+    return row_from_cues(row.id, row.text, cues, row.source, gold=row.gold, spans=row.spans)
+
+
 def with_kinds(rows: Iterable[Row], kinds: Mapping[str, tuple[Span, ...]]) -> list[Row]:
     """Rows of BioScope, with the kinds that Szeged gives the cues of the same sentence."""
-    return [replace(row, spans=row.spans + kinds.get(row.text, ())) for row in rows]
+    return [_with_plain_words(replace(row, spans=row.spans + kinds.get(row.text, ()))) for row in rows]
+
+
+def _with_plain_words(row: Row) -> Row:
+    """A "can" or an "or" that neither corpus marks is no hedge. Having a kind, such a row is drawn more often."""
+    marked = [*(row.cues or ()), *(span for span in row.spans if span.label == KIND)]
+    places = [found.span() for regex in (_WIDE_CUES, _CHOICES) for found in regex.finditer(row.text)]
+    plain = [(start, end) for start, end in places if not any(one.start < end and start < one.end for one in marked)]
+    return replace(row, spans=(*row.spans, *(Span(KIND, *place, OTHER_KINDS) for place in plain)))
 
 
 def with_concepts(rows: Iterable[Row], findings: Iterable[negex.Finding]) -> Iterator[Row]:
