@@ -193,7 +193,6 @@ def test_mixed_trains_on_nothing_that_is_scored(tmp_path, monkeypatch):
         "labelled-ewt": 1,
         "labelled-negex": 1,
         "labelled-notes": 1,
-        "negex": 1,
         "sfu": 126,
         "sfu-long": 126,
         "szeged": 2,

@@ -24,6 +24,7 @@ from mightnot.preparation.public.word_rows import (
     with_concepts,
     with_kinds,
     with_narrow_cues,
+    with_narrow_flips,
     with_wide_cues,
     without_disputed_label,
 )
@@ -64,7 +65,7 @@ def with_pairs(corpus: UnsavedCorpus, seed: int, parse_cache: Path | None = None
         wikipedia = [row for row in rows if row.source == szeged.SOURCE.name]
         own = [row for row in rows if row.source.startswith(labelled.SOURCE)]
         others = [row for row in rows if not row.source.startswith((szeged.SOURCE.name, labelled.SOURCE))]
-        paired = teach(others, flipped_share=0 if split == "test" else FLIPPED_SHARE)
+        paired = list(with_narrow_flips(teach(others, flipped_share=0 if split == "test" else FLIPPED_SHARE)))
         splits[split] = paired + [without_disputed_label(row) for row in teach(own, flipped_share=0) + wikipedia]
     # A flip can land on a held-out text.
     reserved = corpus.reserved | {text_key(row.text) for row in splits["dev"] + splits["test"]}
@@ -89,7 +90,7 @@ def gather(seed: int) -> UnsavedCorpus:
     mix = _Mix(random.Random(seed), reserved, Sieve(shortest=1, longest=None, seen=set(held_out)))
     mix.splits["dev"] += statements["dev"]
     mix.splits["test"] += statements["test"]
-    mix.splits["train"] += [harmonise(row, mend_omissions=True) for row in mix.admitted(statements["train"])]
+    mix.splits["train"] += map(_mended_review, mix.admitted(statements["train"]))
     # The training statements were counted a second time as they joined the mix.
     mix.counts[sfu.SOURCE.name].update(statement_counts)
     mix.counts[sfu.SOURCE.name].subtract(dict.fromkeys(("read", "kept"), len(statements["train"])))
@@ -131,6 +132,11 @@ class _Mix:
         self.splits["train"] += kept[dev_rows:]
 
 
+def _mended_review(row: Row) -> Row:
+    """SFU's scopes are left out: they stop sooner than those of every other source."""
+    return harmonise(replace(row, spans=()), mend_omissions=True)
+
+
 def _add_whole_sentences(mix: _Mix, sentences: list[sfu.Sentence], held_out: set[str]) -> None:
     trained = {text_key(row.text) for row in mix.splits["train"]}
     overlapping: list[Row] = []
@@ -140,7 +146,7 @@ def _add_whole_sentences(mix: _Mix, sentences: list[sfu.Sentence], held_out: set
         if keys & held_out:
             mix.leave_out(SFU_LONG, "holds_held_out_statement")
         else:
-            row = harmonise(sentence.whole_row(SFU_LONG), mend_omissions=True)
+            row = _mended_review(sentence.whole_row(SFU_LONG))
             (overlapping if keys & trained else unseen).append(row)
     mix.splits["train"] += mix.admitted(overlapping)
     mix.add(unseen)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mightnot.corpus.annotated import row_from_cues
-from mightnot.corpus.sources import negex
+from mightnot.corpus.sources import bioscope, negex
 from mightnot.preparation.public.harmonise import find_cues, outside
 from mightnot.schema.factors import UNCERTAINTY
 from mightnot.schema.rows import Offsets, Row, Span
@@ -54,6 +54,18 @@ def with_narrow_cues(row: Row) -> Row:
     plain = {span.start for span in row.spans if span.label == KIND and span.values[0] not in (*HEDGE_KINDS, QUESTION)}
     cues = [cue for cue in row.cues or () if cue.start not in plain or cue.text.lower() not in _PLAIN_IN_PAPERS]
     return row_from_cues(row.id, row.text, cues, row.source, gold=row.gold, spans=row.spans)
+
+
+def with_narrow_flips(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rules mark every "can" and "or" of a flip. One of BioScope keeps those that its original, before it, has."""
+    marked: set[str] = set()
+    for row in rows:
+        if row.source == bioscope.SOURCE.name and row.cues and row.group not in (None, row.id):
+            cues = (cue for cue in row.cues if cue.text.lower() in marked or cue.text.lower() not in _PLAIN_IN_PAPERS)
+            yield replace(row, cues=tuple(cues))
+        else:
+            marked = {cue.text.lower() for cue in row.cues or ()}
+            yield row
 
 
 def with_kinds(rows: Iterable[Row], kinds: Mapping[str, tuple[Span, ...]]) -> list[Row]:
