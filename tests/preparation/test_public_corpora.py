@@ -11,7 +11,7 @@ from mightnot.corpus.sieve import text_key
 from mightnot.corpus.sources import ewt, szeged
 from mightnot.corpus.sources.source import PublicSource
 from mightnot.corpus.store import load_corpus
-from mightnot.editing import teacher
+from mightnot.editing.teacher import teacher
 from mightnot.errors import InputError
 from mightnot.files import sha256_of
 from mightnot.preparation import saving
@@ -37,7 +37,7 @@ BELIEF = '<ccue type="speculation_hypo_doxastic _">thought</ccue>'
 LABELLED = {
     "written/notes.txt": ["The [hinge] is {<n not> [-bent]}.", "[Owls] hunt.", "The hinge is <n not> bent."],
     "public/ewt.txt": [without_text("We {<e might> [?sail]}. |4")],
-    "public/negex.txt": [without_text("{<n No> [-cough]}.")],
+    "public/negex.txt": [without_text("{<n No> [-cough]}."), without_text("{<n No> rash}.")],
     "public/amazon.txt": [],
     "public/szeged.txt": [],
 }
@@ -176,12 +176,12 @@ def test_mixed_trains_on_nothing_that_is_scored(tmp_path, monkeypatch):
     paper = load_corpus(tmp_path / "paper").splits
     scored = paper["dev"] + paper["test"]
 
-    def add_pairs(rows, *, flipped_share, **_):
+    def paired_rows(rows, *, flipped_share, **_):
         is_train = len(rows) > 100
         assert flipped_share > 0 or not is_train
         return [*rows, Row("flip", scored[-1].text, {}, "amazon", False)] if is_train else rows
 
-    monkeypatch.setattr(teacher, "add_pairs", add_pairs)
+    monkeypatch.setattr(teacher, "paired_rows", paired_rows)
     info = prepare_public("mixed", tmp_path / "mixed")
     splits = load_corpus(tmp_path / "mixed").splits
     train = splits["train"]
@@ -191,7 +191,7 @@ def test_mixed_trains_on_nothing_that_is_scored(tmp_path, monkeypatch):
         "bioscope": 17 - info["statistics"]["dev"]["sources"]["bioscope"],
         "cdsco": 1,
         "labelled-ewt": 1,
-        "labelled-negex": 1,
+        "labelled-negex": 2,
         "labelled-notes": 1,
         "sfu": 126,
         "sfu-long": 126,

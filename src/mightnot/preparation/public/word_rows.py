@@ -9,7 +9,7 @@ from mightnot.corpus.annotated import row_from_cues
 from mightnot.corpus.sources import bioscope, negex
 from mightnot.preparation.public.harmonise import find_cues, outside
 from mightnot.schema.factors import UNCERTAINTY
-from mightnot.schema.rows import Offsets, Row, Span
+from mightnot.schema.rows import Cue, Offsets, Row, Span
 from mightnot.schema.word_labels import DENIED, HEDGE_KINDS, KIND, OTHER_KINDS, QUESTION, status_spans
 from mightnot.text.words import model_form, split_words
 
@@ -75,7 +75,7 @@ def with_kinds(rows: Iterable[Row], kinds: Mapping[str, tuple[Span, ...]]) -> li
 
 def _with_plain_words(row: Row) -> Row:
     """A "can" or an "or" that neither corpus marks is no hedge. Having a kind, such a row is drawn more often."""
-    marked = [*(row.cues or ()), *(span for span in row.spans if span.label == KIND)]
+    marked: list[Cue | Span] = [*(row.cues or ()), *(span for span in row.spans if span.label == KIND)]
     places = [found.span() for regex in (_WIDE_CUES, _CHOICES) for found in regex.finditer(row.text)]
     plain = [(start, end) for start, end in places if not any(one.start < end and start < one.end for one in marked)]
     return replace(row, spans=(*row.spans, *(Span(KIND, *place, OTHER_KINDS) for place in plain)))
