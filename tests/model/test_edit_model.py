@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mightnot
-from mightnot.editing.tag_search import TagSearch
+from mightnot.editing.mends.tag_search import TagSearch
 from mightnot.errors import UnsupportedError
 from mightnot.model.records import Rewrite
 from mightnot.model.rewriting import Outcome, _assemble

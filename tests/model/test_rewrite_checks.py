@@ -3,7 +3,7 @@
 import pytest
 
 import mightnot
-from mightnot.editing.tag_search import Proposal, TagSearch
+from mightnot.editing.mends.tag_search import Proposal, TagSearch
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from mightnot.corpus.lesson_records import lessons_from, record_from_lesson
 from mightnot.errors import InputError
 from mightnot.schema.rows import Cue, Edit, Label, Offsets, Row, Span
 
-RESERVED_FIELDS = frozenset({"id", "text", "source", "gold", "gold_labels", "cues", "group", "edits", "word_labels"})
+# In format 1, these were names like any other for a user's own column.
+FIELDS_SINCE_FORMAT_2 = ("word_labels", "rewrite_lessons")
+RESERVED_FIELDS = frozenset(
+    {"id", "text", "source", "gold", "gold_labels", "cues", "group", "edits", *FIELDS_SINCE_FORMAT_2}
+)
 DEFAULT_SOURCE = "user"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -44,6 +49,8 @@ def record_from_row(row: Row) -> dict[str, Any]:
         record["edits"] = [_record_from_edit(edit) for edit in row.edits]
     if row.spans:
         record["word_labels"] = [_record_from_span(span) for span in row.spans]
+    if row.lessons:
+        record["rewrite_lessons"] = [record_from_lesson(lesson) for lesson in row.lessons]
     return record
 
 
@@ -79,6 +86,7 @@ def row_from_record(record: object, default_id: str) -> Row:
         group=None if group is None else str(group),
         edits=_edits_from(record.get("edits") or ()),
         spans=spans_from(record.get("word_labels") or (), text),
+        lessons=lessons_from(record.get("rewrite_lessons") or (), text),
     )
 
 

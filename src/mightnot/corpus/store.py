@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mightnot.corpus.records import record_from_row, row_from_record
+from mightnot.corpus.records import FIELDS_SINCE_FORMAT_2, record_from_row, row_from_record
 from mightnot.errors import FormatError, InputError
 from mightnot.files import atomic_path, read_versioned_json, sha256_of, write_versioned_json
 from mightnot.schema.rows import SPLITS, Row
@@ -89,9 +89,9 @@ def read_rows(path: Path, format_version: int = FORMAT_VERSION) -> Iterator[Row]
                 text = line.decode().removeprefix("\ufeff")
                 if text.strip():
                     record = _DECODER.decode(text)
-                    if format_version == 1 and isinstance(record, dict) and "word_labels" in record:
-                        # That was a name like any other for a user's own column.
-                        record["input_word_labels"] = record.pop("word_labels")
+                    if format_version == 1 and isinstance(record, dict):
+                        for name in filter(record.__contains__, FIELDS_SINCE_FORMAT_2):
+                            record[f"input_{name}"] = record.pop(name)
                     yield row_from_record(record, default_id=f"{split}-{number}")
             except UnicodeDecodeError:
                 raise FormatError(f"{path}, line {number} is not UTF-8; save the file as UTF-8") from None

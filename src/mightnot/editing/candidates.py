@@ -12,8 +12,18 @@ from mightnot.text.lexicon import NEGATORS
 REACH = 3
 
 _TENSES = ("s", "present", "past", "past_plural")
-_ADVERBS = ("probably", "perhaps", "possibly", "likely", "apparently", "reportedly", "presumably")
-_MODALS = ("might", "may", "could", "seems to", "seem to", "appears to", "appear to")
+_ADVERBS = (
+    "probably",
+    "perhaps",
+    "possibly",
+    "likely",
+    "apparently",
+    "reportedly",
+    "presumably",
+    "almost certainly",
+    "most likely",
+)
+_MODALS = ("might", "may", "could", "might possibly", "seems to", "seem to", "appears to", "appear to")
 _OPENERS = ("i think", "maybe", "no", "not", "probable", "possible", *_ADVERBS)
 _OPENERS_WITH_ARTICLE = tuple(f"{cue} {article}" for cue in ("not", "probably", "perhaps") for article in ("a", "the"))
 _ARGUMENTS = {

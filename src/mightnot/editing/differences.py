@@ -38,6 +38,25 @@ class Wording:
         return self.spaced == other.spaced
 
 
+class Alignment:
+    """Which words an edit kept. `origins` holds, for each new word, its place among the old ones, or None."""
+
+    def __init__(self, old: Sequence[Word], new: Sequence[Word]) -> None:
+        self.source_length = len(old)
+        self._changes = differences(*([model_form(word.text) for word in words] for words in (old, new)))
+        self.removed = [index for change in self._changes for index in change.old]
+        self.added = [index for change in self._changes for index in change.new]
+        kept = iter(sorted(set(range(len(old))).difference(self.removed)))
+        self.origins = [None if index in self.added else next(kept) for index in range(len(new))]
+
+    def follow(self, index: int) -> int:
+        """An old word's new place: its own, that of the last word written for it, or that of the next one left."""
+        for old, new in self._changes:
+            if index in old:
+                return new[-1] if new else min(new.start, len(self.origins) - 1)
+        return self.origins.index(index)
+
+
 def spaced_words(text: str, words: Sequence[Word]) -> list[str]:
     """Each word with the space before it, and the last with the space after it too, so that they join to the text."""
     edges = [0, *(word.end for word in words[:-1]), len(text)] if words else []

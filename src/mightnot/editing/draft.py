@@ -11,6 +11,8 @@ from mightnot.text.reading import as_read
 from mightnot.text.words import Word, model_form
 
 _FORMAL_LENGTH = 20
+_CONTRACTED = re.compile(r"(\w*)n't")
+_IN_FULL = {"can't": "cannot", "won't": "will not", "shan't": "shall not", "n't": "not"}
 _VOWEL_SOUND = re.compile(r"(?!uni(?![mn])|us[eua]|uti|eu|one\b|once|ubi|ur[aei])[aeiou]|hour|hon[eo]|heir|8|1[18]\b")
 
 
@@ -21,8 +23,11 @@ class CannotEdit(Exception):
 class Draft:
     """Edits are written in lower case with straight apostrophes; `render` restyles them."""
 
-    def __init__(self, text: str, words: Sequence[Word], contract: bool | None = None) -> None:
-        self._input = text
+    def __init__(
+        self, text: str, words: Sequence[Word], contract: bool | None = None, spells_out: bool = False
+    ) -> None:
+        """`contract` is a preference. With `spells_out`, no edit writes a contraction."""
+        self.input, self.spells_out = text, spells_out
         self.text = as_read(words)
         self.words = words
         self.forms = [model_form(word.text) for word in words]
@@ -69,7 +74,7 @@ class Draft:
         self._move_capitals(pieces)
         if not any(character.isalnum() for piece in pieces for character in piece):
             raise CannotEdit
-        return splice(self._input, self.words, pieces, self._after)
+        return splice(self.input, self.words, pieces, self._after)
 
     def _is_deleted(self, index: int) -> bool:
         return self._replaced.get(index) == "" and index not in self._before and index not in self._after
@@ -132,6 +137,8 @@ class Draft:
     def _styled(self, new: str, index: int) -> str:
         if not new:
             return new
+        if self.spells_out:
+            new = _CONTRACTED.sub(lambda found: _IN_FULL.get(found[0], f"{found[1]} not"), new)
         if "’" in self.text:
             new = new.replace("'", "’")
         if self._is_shouted(index):

@@ -8,12 +8,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 from mightnot.editing import general_edits, verb_edits
 from mightnot.editing.draft import CannotEdit, Draft
-from mightnot.editing.inflection import base_of, is_verb
-from mightnot.editing.nouns import is_bare_count_phrase
-from mightnot.editing.polarity import widen_witness
+from mightnot.editing.inflection import base_of
 from mightnot.text import lexicon
 from mightnot.text.lexicon import AUXILIARIES, DO, MODALS, NOT, STEMS
 from mightnot.text.words import Word, model_form
+
+Operation = Callable[[Draft, int, str], None]
 
 KEEP = "KEEP"
 VARIANTS = 3
@@ -23,6 +23,11 @@ REFUSALS = {
     "question": "a question cannot be changed in this way",
     "fixed_cue": "the cue cannot be removed without rewording the sentence",
     "no_wording": "no small edit says this in good English",
+}
+JUDGED_REFUSALS = REFUSALS | {
+    "clash": "the change would clash with the rest of the sentence",
+    "commitment": "a promise, a duty or the writer's own act cannot be made a guess",
+    "quoted": "the claim is inside quoted speech; point into it with at",
 }
 
 _REPLACEABLE = {
@@ -37,32 +42,30 @@ _REPLACEABLE = {
     "while": lexicon.word_set("without"),
     "probably": lexicon.BOOSTERS,
 }
-_HAVE_FOR_BE = {"is": "has", "'s": "has", "was": "had", "were": "had", "been": "had"} | dict.fromkeys(
-    ("am", "'m", "are", "'re", "be"), "have"
-)
-_THINGS_DONE = lexicon.word_set("harm good damage wrong work justice favor favors")
 
 
 def apply_tags(
-    text: str, words: Sequence[Word], tags: Mapping[int, str], *, contract: bool | None = None
+    text: str, words: Sequence[Word], tags: Mapping[int, str], *, contractions: bool | None = None
 ) -> str | None:
     """The edited text, or None if the tags do not fit the words or each other.
 
-    `contract` chooses "doesn't" or "does not"; by default only long, formal sentences get the latter.
+    `contractions` chooses "doesn't" or "does not"; by default only long, formal sentences get the latter.
     """
+    return edited(Draft(text, words, contractions, spells_out=contractions is False), tags, OPERATIONS)
+
+
+def edited(draft: Draft, tags: Mapping[int, str], operations: Mapping[str, Operation]) -> str | None:
     edits = {index: tag for index, tag in sorted(tags.items()) if tag != KEEP}
-    if not all(tag_fits(tag, words, index) for index, tag in edits.items()) or not _agree(edits):
+    if not all(tag_fits(tag, draft.words, index) for index, tag in edits.items()) or not _agree(edits):
         return None
     if not edits:
-        return text
+        return draft.input
     if any(tag.startswith(general_edits.LITERAL) for tag in edits.values()):
-        return general_edits.write_literally(text, words, edits)
-    draft = Draft(text, words, contract)
-    edits |= _matching_list_items(draft, edits)
+        return general_edits.write_literally(draft.input, draft.words, edits)
     try:
         for index, tag in edits.items():
             operation, _, argument = tag.partition(":")
-            _OPERATIONS[operation](draft, index, argument)
+            operations[operation](draft, index, argument)
         return draft.render()
     except CannotEdit:
         return None
@@ -140,24 +143,12 @@ def _agree(edits: Mapping[int, str]) -> bool:
     )
 
 
-def _matching_list_items(draft: Draft, edits: Mapping[int, str]) -> dict[int, str]:
-    """ "No dents, no rust" → "Some dents, some rust", where one item would get "some" and the next nothing."""
-    items = [index for index in edits if draft.form(index) == "no" and draft.form(index + 1) not in ("longer", "one")]
-    if all(edits[index] != "SWAP" for index in items):
-        return {}
-    return {index: "SWAP" for index in items if edits[index] == "DELETE" and draft.form(index - 1) in ("", ",")}
-
-
 def _phrase_end(draft: Draft, index: int) -> int:
     """The last word of the fixed phrase ("at all", "no longer") that starts at `index`."""
     return index + (f"{draft.form(index)} {draft.form(index + 1)}" in lexicon.PHRASES)
 
 
 def _delete(draft: Draft, index: int, _: str) -> None:
-    if draft.form(index) == "no":
-        widen_witness(draft, index)
-    if draft.form(index) in ("maybe", "perhaps"):
-        _drop_guessing(draft, index)
     last = _phrase_end(draft, index)
     if draft.form(index) == "any" and draft.form(last + 1)[:1].isalnum():
         last = index  # "any more money"
@@ -166,36 +157,11 @@ def _delete(draft: Draft, index: int, _: str) -> None:
     draft.delete(*range(index, last + 1))
 
 
-def _drop_guessing(draft: Draft, index: int) -> None:
-    """Take out what goes with a "maybe": its echo, any other one, and the question mark of a guess."""
-    for at, form in enumerate(draft.forms):
-        if form in ("maybe", "perhaps"):
-            draft.delete(at)
-            if (draft.form(at - 1), draft.form(at - 3)) == ("just", form):
-                draft.delete(at - 2, at - 1)
-    opener = draft.form(1 + (draft.form(1) == ","))
-    if index == 0 and draft.forms[-1] == "?" and draft.forms.count("?") == 1 and opener not in AUXILIARIES:
-        is_guess = not any(mark == "," and form in AUXILIARIES for mark, form in itertools.pairwise(draft.forms))
-        if is_guess:
-            draft.replace(len(draft.forms) - 1, ".")
-
-
 def _swap(draft: Draft, index: int, _: str) -> None:
-    form, following = draft.form(index), draft.form(index + 1)
-    phrase = f"{form} {following}"
-    host = draft.skip_adverbs(index - 1 - (draft.form(index - 1) in NOT), -1)
-    if form in MODALS:
-        if verb_edits.drop_modal_phrase(draft, index):
-            return
+    phrase = f"{draft.form(index)} {draft.form(index + 1)}"
+    if draft.form(index) in MODALS:
         verb_edits.drop_well(draft, index)
-    elif form in ("no", "nothing", "none"):
-        widen_witness(draft, index)
-    if form == "without" and draft.form(host) in _HAVE_FOR_BE and "doubt" not in draft.forms[index : index + 3]:
-        draft.delete(host)
-        draft.replace(index, _HAVE_FOR_BE[draft.form(host)])
-    elif form == "no" and draft.form(index - 1) in DO and is_verb(following, "base") and following not in _THINGS_DONE:
-        verb_edits.drop_not(draft, index, "")  # a slip for "not"
-    elif phrase in lexicon.SWAPS:
+    if phrase in lexicon.SWAPS:
         draft.delete(index + 1)
         draft.replace(index, lexicon.SWAPS[phrase])
     elif draft.form(index) in MODALS and draft.form(index + 1) == "n't":
@@ -208,8 +174,6 @@ def _swap(draft: Draft, index: int, _: str) -> None:
 def _insert_before(draft: Draft, index: int, new: str) -> None:
     if draft.form(index).startswith("'"):
         raise CannotEdit
-    if index == 0 and new in ("not", "probably", "perhaps") and is_bare_count_phrase(draft.forms):
-        new += " a"
     draft.insert_before(index, new)
 
 
@@ -217,7 +181,7 @@ def _insert_after(draft: Draft, index: int, new: str) -> None:
     draft.insert_after(index + (draft.form(index + 1) in ("thus", "therefore")), new)
 
 
-_OPERATIONS: dict[str, Callable[[Draft, int, str], None]] = {
+OPERATIONS: dict[str, Operation] = {
     "NOT": verb_edits.negate_auxiliary,
     "DO_NOT": verb_edits.negate_with_do,
     "ADVERB": verb_edits.add_adverb,

@@ -1,21 +1,7 @@
 """Edits of a verb group. Each is anchored on one word and finds the others that it must change."""
 
-from itertools import pairwise
-
 from mightnot.editing.draft import CannotEdit, Draft
 from mightnot.editing.inflection import Form, base_of, finite, inflect, is_verb
-from mightnot.editing.nouns import opens_noun_phrase
-from mightnot.editing.polarity import (
-    already_to_yet,
-    drop_contrast,
-    drop_downtoner,
-    drop_so_far,
-    drop_understatement,
-    negate_without_not,
-    some_to_any,
-    suit_to_negation,
-    widen_witness,
-)
 from mightnot.text.lexicon import (
     AUXILIARIES,
     BE,
@@ -24,9 +10,7 @@ from mightnot.text.lexicon import (
     DO,
     HEDGE_ADVERBS,
     MODALS,
-    NEGATORS,
     NOT,
-    PREDICATE_ENDS,
     SENTENCE_ADVERBS,
     STEMS,
     SUBJECTS,
@@ -36,53 +20,19 @@ from mightnot.text.lexicon import (
 
 DO_FORMS: dict[str, Form] = {"do": "base", "does": "s", "did": "past"}
 _ADVERBS_OVER_NOT = HEDGE_ADVERBS - {"likely"} | BOOSTERS | word_set("also still simply therefore thus")
-_LINKING_VERBS = word_set("seem look feel sound taste smell get become run")
 _ADVERBS_UNDER_HEDGE = word_set(
     "really just still already only actually simply usually sometimes generally normally finally mostly"
 )
-_FUTURE = word_set("tomorrow tonight someday")
-_PERIODS = word_set("week month year time spring summer autumn winter")
 _LINKS_TO_CLAUSE = ("like", "as", "that")
-_VERDICTS = word_set(
-    "recommend recommended again joy pleasure delight happy pleased satisfied glad worth great perfect excellent"
-)
 
 
 def negate_auxiliary(draft: Draft, index: int, _: str) -> None:
-    if not negate_without_not(draft, index, still=index + 1 if draft.form(index + 1) == "still" else index - 1):
-        _add_not(draft, index)
-    _negate_verdict(draft, index)
-
-
-def _negate_verdict(draft: Draft, verb: int) -> None:
-    """Praise that is joined to the negated verb falls with it: "I don't like it and wouldn't recommend it"."""
-    for index in range(verb + 1, len(draft.forms)):
-        if draft.form(index) in PREDICATE_ENDS:
-            return
-        auxiliary = index + 1 + (draft.form(index + 1) in ("i", "we"))
-        if draft.form(index) == "and" and draft.form(auxiliary) in (BE | {"would", "will"}):
-            said = draft.forms[auxiliary + 1 : auxiliary + 5]
-            if _VERDICTS.intersection(said) and NEGATORS.isdisjoint(said) and "still" not in said:
-                _add_not(draft, auxiliary)
-                if said[0] == "highly":
-                    draft.delete(auxiliary + 1)
-            return
-
-
-def _add_not(draft: Draft, index: int) -> None:
-    form = draft.form(index)
-    adverb = draft.form(index + 1)
-    if draft.form(index - 1) == "there":
-        some_to_any(draft, index + 1)
-    elif form not in BE and not draft.is_question and adverb != "be":
-        some_to_any(draft, index + 2)
-    if form in BE:
-        drop_downtoner(draft, index + 1)
-    already_to_yet(draft, index + 1)
-    suit_to_negation(draft, index)
+    form, adverb = draft.form(index), draft.form(index + 1)
     is_advice = form in ("'d", "had", "would") and adverb in ("better", "rather")
     outranks = adverb in _ADVERBS_OVER_NOT or (adverb == "just" and form in BE) or is_advice
-    if outranks and draft.form(index + 2)[:1].isalpha():
+    if (outranks and draft.form(index + 2)[:1].isalpha()) or (
+        draft.is_question and draft.spells_out and adverb in (*SUBJECTS, "there")
+    ):
         draft.insert_after(index + 1, "not")
     elif form in CONTRACTIONS and (draft.contract or draft.is_question):
         draft.replace(index, CONTRACTIONS[form])
@@ -97,17 +47,9 @@ def _add_not(draft: Draft, index: int) -> None:
 
 
 def negate_with_do(draft: Draft, index: int, do: str) -> None:
-    _negate_verdict(draft, index)
-    if negate_without_not(draft, index, still=index - 1):
-        return
     _put_in_form(draft, index, DO_FORMS[do], "base")
-    last = _inflect_twin(draft, index, DO_FORMS[do], "base")
-    some_to_any(draft, last + 1)
-    drop_downtoner(draft, index + 1, is_linked=base_of(draft.form(index), DO_FORMS[do]) in _LINKING_VERBS)
-    suit_to_negation(draft, index)
+    _inflect_twin(draft, index, DO_FORMS[do], "base")
     start = _left_of_manner_adverbs(draft, index)
-    if draft.form(index - 1) in ("finally", "already") and index > 1:
-        draft.delete(index - 1)
     start -= draft.form(start - 1) in ("all", "both") and draft.form(start - 2) in (*SUBJECTS, "these")
     draft.insert_before(start, _negated(draft, do))
 
@@ -128,20 +70,9 @@ def drop_not(draft: Draft, index: int, _: str) -> None:
     ends_clause = not draft.form(index + 1)[:1].isalnum()
     if host == "ai" or (host.startswith("'") and ends_clause and draft.form(index + 1) != '"'):
         raise CannotEdit
-    drop_understatement(draft, index + 1)
-    drop_so_far(draft, index)
-    drop_contrast(draft, index)
-    widen_witness(draft, index)
-    if host == "," and index > 3 and draft.form(index) == "not":
-        draft.replace(index, "and")  # "for work, not for play"
-        return
     draft.delete(index)
-    if host in ("can", "ca", "could") and draft.form(index - 2) in ("just", "simply"):
-        draft.delete(index - 2)
     if host in STEMS:
         draft.replace(index - 1, STEMS[host])
-    elif host == "but" and index > 1:
-        draft.replace(index - 1, "and")  # "in T cells but not in B cells"
     elif host in DO and base_of(draft.form(verb), "base") and not _is_inverted(draft, index - 1):
         draft.delete(index - 1)
         if host != "do":
@@ -183,19 +114,9 @@ def add_perfect_modal(draft: Draft, index: int, modal: str) -> None:
 
 def drop_modal(draft: Draft, index: int, tense: str) -> None:
     """ "might cause" → "causes"; "may not be" → "is not"; "may have left" → "left"."""
-    if drop_modal_phrase(draft, index):
-        return
-    negator = draft.skip_adverbs(index + 1)
-    negated = draft.form(negator) in NOT
-    verb = draft.skip_adverbs(negator + 1) if negated else negator
+    verb, negated = governed_verb(draft, index)
     base = draft.form(verb)
-    if not base_of(base, "base"):
-        raise CannotEdit
     drop_well(draft, index)
-    is_resolve = draft.form(index) == "would" and (draft.form(index + 1) == "never" or "again" in draft.forms[index:])
-    if not tense.startswith("past") and (is_resolve or _is_future(draft.forms[index:])):
-        _write_auxiliary(draft, index, "will")
-        return
     if index == 0 and negated and (draft.form(0), tense) == ("would", "present") and not draft.is_question:
         draft.insert_before(0, "i")  # without a subject, "Do not recommend" is an order
     subject = _subject(draft, index)
@@ -209,9 +130,9 @@ def drop_modal(draft: Draft, index: int, tense: str) -> None:
             draft.replace(verb, base)
     if base == "be" or (base == "have" and _is_perfect(draft, verb)):
         draft.delete(verb)
-        _write_auxiliary(draft, index, finite(base, tense, subject))
+        write_auxiliary(draft, index, finite(base, tense, subject))
     elif negated:
-        _write_auxiliary(draft, index, finite("do", tense))
+        write_auxiliary(draft, index, finite("do", tense))
     else:
         draft.delete(index)
         draft.replace(verb, finite(base, tense))
@@ -219,33 +140,21 @@ def drop_modal(draft: Draft, index: int, tense: str) -> None:
             _inflect_twin(draft, verb, "base", "s")
 
 
+def governed_verb(draft: Draft, modal: int) -> tuple[int, bool]:
+    """Its place, and whether a "not" stands before it."""
+    negator = draft.skip_adverbs(modal + 1)
+    negated = draft.form(negator) in NOT
+    verb = draft.skip_adverbs(negator + 1) if negated else negator
+    if not base_of(draft.form(verb), "base"):
+        raise CannotEdit
+    return verb, negated
+
+
 def drop_well(draft: Draft, modal: int) -> None:
     """The "well" of "may very well" belongs to the modal."""
     well = modal + 1 + (draft.form(modal + 1) in ("very", "just"))
     if draft.form(well) == "well":
         draft.delete(*range(modal + 1, well + 1))
-
-
-def drop_modal_phrase(draft: Draft, index: int) -> bool:
-    """ "as you might expect" → "as expected"; "for what must be hours" → "for hours"."""
-    if draft.form(index - 1) in ("you", "one") and draft.form(index + 1) == "expect":
-        if draft.form(index - 2) in ("as", "than") and not draft.form(index + 2)[:1].isalnum():
-            draft.delete(index - 1, index)
-            draft.replace(index + 1, "expected")
-        else:
-            draft.delete(index)
-            draft.replace(index + 1, "expects" if draft.form(index - 1) == "one" else "expect")
-        return True
-    return (draft.form(index), draft.form(index + 1)) == ("must", "be") and _drop_what(draft, index, index + 1)
-
-
-def _drop_what(draft: Draft, first: int, last: int) -> bool:
-    """Delete "what seems to be" where the noun phrase after it can take its place."""
-    is_object = draft.form(first - 1) == "what" and draft.form(first - 2).isalpha() and not draft.is_question
-    if not is_object or draft.form(first - 2) in ("and", "but", "so") or not opens_noun_phrase(draft.form(last + 1)):
-        return False
-    draft.delete(*range(first - 1, last + 1))
-    return True
 
 
 def drop_raising_verb(draft: Draft, index: int, tense: str) -> None:
@@ -258,9 +167,6 @@ def drop_raising_verb(draft: Draft, index: int, tense: str) -> None:
         return
     if draft.form(index - 2) in ("as", "than") and not draft.form(index + 1)[:1].isalnum():
         raise CannotEdit  # "harder than it seems" compares the look with the fact
-    for link in (["to", "be"], ["like"]):
-        if draft.forms[index + 1 : index + 1 + len(link)] == link and _drop_what(draft, index, index + len(link)):
-            return
     to = draft.skip_adverbs(index + 1)
     if draft.form(to) == "to":
         verb = draft.skip_adverbs(to + 1)
@@ -278,7 +184,7 @@ def drop_raising_verb(draft: Draft, index: int, tense: str) -> None:
     is_auxiliary = base == "be" or (base == "have" and _is_perfect(draft, verb))
     if draft.form(host) in DO and is_auxiliary:
         draft.delete(verb)
-        _write_auxiliary(draft, host, finite(base, tense, _subject(draft, host)))
+        write_auxiliary(draft, host, finite(base, tense, _subject(draft, host)))
     elif draft.form(host) in MODALS or draft.form(host) in DO or draft.form(host) == "to":
         draft.replace(verb, base)
     elif base == "be" and not any(form[0].isalnum() for form in draft.forms[:index]):
@@ -322,10 +228,6 @@ def reinflect(draft: Draft, index: int, change: str) -> None:
         draft.replace(index, finite(form, change))
 
 
-def _is_future(forms: list[str]) -> bool:
-    return any(form in _FUTURE or (before == "next" and form in _PERIODS) for before, form in pairwise(forms))
-
-
 def _is_inside_frame(form: str) -> bool:
     return form in AUXILIARIES or form in NOT or form in ("more", "most") or is_adverb(form)
 
@@ -338,14 +240,17 @@ def _put_in_form(draft: Draft, index: int, old: Form, new: Form) -> None:
         draft.replace(index, inflect(base, new))
 
 
-def _inflect_twin(draft: Draft, index: int, old: Form, new: Form) -> int:
-    """In "washes and dries", one auxiliary governs both verbs. Returns the place of the last."""
+def last_conjoined(draft: Draft, index: int, form: Form) -> int:
+    """In "washes and dries", one auxiliary governs both verbs."""
     twin = draft.form(index + 2)
     is_subject = draft.form(index + 3) in AUXILIARIES
-    if draft.form(index + 1) not in ("and", "or") or twin in AUXILIARIES or is_subject or not is_verb(twin, old):
-        return index
-    _put_in_form(draft, index + 2, old, new)
-    return index + 2
+    is_joined = draft.form(index + 1) in ("and", "or") and twin not in AUXILIARIES and not is_subject
+    return index + 2 if is_joined and is_verb(twin, form) else index
+
+
+def _inflect_twin(draft: Draft, index: int, old: Form, new: Form) -> None:
+    if (last := last_conjoined(draft, index, old)) != index:
+        _put_in_form(draft, last, old, new)
 
 
 def _left_of_manner_adverbs(draft: Draft, index: int) -> int:
@@ -395,7 +300,7 @@ def _replace_auxiliary(draft: Draft, index: int, modal: str, rest: str) -> None:
     draft.replace(index, " ".join(part for part in (modal, negator, rest) if part))
 
 
-def _write_auxiliary(draft: Draft, index: int, auxiliary: str) -> None:
+def write_auxiliary(draft: Draft, index: int, auxiliary: str) -> None:
     if draft.form(index + 1) == "n't":
         draft.delete(index + 1)
         auxiliary = CONTRACTIONS.get(auxiliary, f"{auxiliary} not")

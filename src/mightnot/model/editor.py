@@ -1,4 +1,4 @@
-"""Rewriting with the edit decoder: one factor at a time, a few candidates, each one checked."""
+"""Rewriting with the edit decoder, for a model with no rewriter: one factor at a time, each candidate checked."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,20 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mightnot.arrays import Floats
-from mightnot.editing.pitfalls import reads_oddly
-from mightnot.editing.tag_search import Proposal, TagSearch
+from mightnot.editing.mends.tag_search import Proposal, TagSearch
 from mightnot.editing.tags import REFUSALS
 from mightnot.model.reader import Reader, Statement
-from mightnot.model.rewriting import Outcome, Targets
+from mightnot.model.rewriting import TOO_LONG, UNSURE, Outcome, Targets
 from mightnot.schema.assets import Assets
-from mightnot.text.pieces import MAX_WORDS
 from mightnot.text.words import model_form
 
 WORDS_PER_PASS = 4096
 CHECKS_PER_WORDING = 2
 # Each is a hedge in one polarity or spelling and none in the other: "can" and "can't", "I'd" and "I wouldn't".
 UNSTEADY_CUES = {"can": ("can", "ca"), "would": ("'d",), "or": ("or",), "either": ("either",)}
-UNSURE = "no edit was found that is sure to be good English"
 
 
 @dataclass
@@ -29,14 +26,13 @@ class _Attempt:
     statement: Statement
     proposals: list[Proposal] = field(default_factory=list)
     accepted: list[Statement] = field(default_factory=list)
-    last_resorts: list[Statement] = field(default_factory=list)
     reason: str | None = None
 
 
 class Editor:
     def __init__(self, reader: Reader, assets: Assets, min_confidence: float) -> None:
         self.reader, self.assets = reader, assets
-        self.search = TagSearch(assets, min_confidence, reader.shorthand)
+        self.search = TagSearch(assets, min_confidence)
         self.names = [factor.name for factor in reader.factors]
 
     def rewrite(self, statements: Sequence[Statement], targets: Targets, wanted: int) -> list[Outcome]:
@@ -61,7 +57,7 @@ class Editor:
         attempts = [_Attempt(statement) for statement in statements]
         for attempt in attempts:
             if attempt.statement.word_states is None:
-                attempt.reason = f"the sentence has more than {MAX_WORDS} words; split it"
+                attempt.reason = TOO_LONG
         readable = [attempt for attempt in attempts if not attempt.reason]
         for variant in range(self.assets.variants):
             open_ = [one for one in readable if len(one.accepted) < wanted and self._has(one, name, variant)]
@@ -69,7 +65,7 @@ class Editor:
             for _ in range(CHECKS_PER_WORDING):
                 self._check([attempt for attempt in open_ if attempt.proposals], name, keep_states)
         for attempt in attempts:
-            attempt.accepted = (attempt.accepted + attempt.last_resorts)[:wanted]
+            attempt.accepted = attempt.accepted[:wanted]
         return attempts
 
     def _has(self, attempt: _Attempt, name: str, variant: int) -> bool:
@@ -111,9 +107,8 @@ class Editor:
                 attempt.reason = attempt.reason or f"the edit would change the {moved[0]} too"
             else:
                 attempt.proposals = []
-                if all(candidate.text != earlier.text for earlier in attempt.accepted + attempt.last_resorts):
-                    is_odd = not before.classes[name] and reads_oddly(before.words, candidate.words)
-                    (attempt.last_resorts if is_odd else attempt.accepted).append(candidate)
+                if all(candidate.text != earlier.text for earlier in attempt.accepted):
+                    attempt.accepted.append(candidate)
 
     def _moved(self, before: Statement, after: Statement, name: str) -> bool:
         return before.classes[name] != after.classes[name] and not self._same_cue(before, after, name)

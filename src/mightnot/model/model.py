@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args, overload
@@ -11,10 +12,12 @@ import numpy as np
 from mightnot.arrays import Floats
 from mightnot.errors import InputError, UnsupportedError, needs_extra
 from mightnot.files import damaged
+from mightnot.model.aims import find_aims
 from mightnot.model.analysis import analyze_in_parts, analyze_texts
 from mightnot.model.assessment import assess_splits, assess_texts
 from mightnot.model.chunks import in_chunks
 from mightnot.model.comparison import compare_texts, read_texts
+from mightnot.model.goals import Goal, checked_share, checked_switch, hedging_goal
 from mightnot.model.inputs import Texts, index_of, listed, paired
 from mightnot.model.labelling import label_texts
 from mightnot.model.mentions import Mention, find_mentions, given_mentions
@@ -30,18 +33,20 @@ from mightnot.model.results import (
     Results,
     analysis_specimen,
 )
-from mightnot.model.rewriting import SentenceRewriter, rewrite_texts
+from mightnot.model.rewriting import ByDecoder, SentenceRewriter, rewrite_texts
 from mightnot.model.word_reader import WordReader
 from mightnot.runtime.base import Method, Runtime
 from mightnot.schema.assets import Assets
+from mightnot.schema.factors import NEGATION, UNCERTAINTY
 from mightnot.schema.rows import Label, Offsets
-from mightnot.schema.word_labels import STATUS_LABELS
+from mightnot.schema.word_labels import CLAIM_LABELS, STATUS_LABELS
 from mightnot.storage.folder import MANIFEST, ModelFolder, folder_of_files
 from mightnot.text.sentences import Segment, require_segment
 from mightnot.text.shorthand import Shorthand
 from mightnot.text.tokens import paper_tokens
 
 Result = TypeVar("Result")
+REWRITE_OPTIONS = ("segment", "hedged", "certainty", "at", "contractions", "min_confidence")
 
 
 def _like(texts: Texts, results: list[Any], specimen: Any) -> Any:
@@ -90,10 +95,12 @@ class Model:
         self.factors = self.recipe.factors
         self.generative = self.recipe.decoder.kind == "lstm"
         self.supervised = self.recipe.objectives.inf.weight > 0
-        self._assets = assets
+        self._assets, self._calibration = assets, manifest.calibration
         self._reader = Reader(manifest, _start_runtime(folder, assets, device), shorthand)
         self._words = WordReader(self._reader, self.recipe.words)
         self.assesses = all(label in self._words.columns for label in STATUS_LABELS)
+        self.judges = self.recipe.rewriter.layers > 0
+        self.aims = self.judges and all(label in self._words.columns for label in CLAIM_LABELS)
         self.analysis_specimen = analysis_specimen(self.factors, self._words.has_kinds, self._words.has_certainty)
         self.class_means = self._reader.class_means
         self._files, self.device = tuple(folder.held.items()), device
@@ -195,26 +202,81 @@ class Model:
     ) -> Rewrite | Results[Rewrite]:
         """Bring each text to the target states; None keeps a factor. Other factors go by their name or field.
 
-        `segment` is as for `analyze`, unless the model has a factor of that name.
+        It takes the options of `rewrite_to` too, but for any that is the name of one of this model's factors.
         """
-        has_factor = any("segment" in (factor.name, factor.field) for factor in self.factors)
-        segment: Segment = "auto" if has_factor else states.pop("segment", "auto")
+        own = {name for factor in self.factors for name in (factor.name, factor.field)}
+        options = {name: states.pop(name) for name in REWRITE_OPTIONS if name in states and name not in own}
         states = {"negated": negated, "uncertain": uncertain, **states}
-        return self.rewrite_to(texts, states, alternatives=alternatives, segment=segment)
+        return self.rewrite_to(texts, states, alternatives=alternatives, **options)
 
     def rewrite_to(
-        self, texts: Texts, states: Mapping[str, Label], *, alternatives: int = 0, segment: Segment = "auto"
+        self,
+        texts: Texts,
+        states: Mapping[str, Label],
+        *,
+        alternatives: int = 0,
+        segment: Segment = "auto",
+        hedged: bool | None = None,
+        certainty: float | None = None,
+        at: Any = None,
+        contractions: bool | None = None,
+        min_confidence: float | None = None,
     ) -> Any:
-        """`rewrite` for the commands and the server: the states stand apart, so no factor's name hides an option."""
+        """`rewrite` for the commands and the server: the states stand apart, so no factor's name hides an option.
+
+        `hedged` adds or removes only real hedges, and `certainty`, from 0 to 1, says how strong a one. `at` is a verb
+        of the one claim to change, or its (start, end): one for all texts, or one for each.
+        """
         self._require_supervised("rewrite")
+        targets, hedging = self._targets(states), hedging_goal(hedged, certainty)
+        if hedging[0] is not None:
+            self._require_rewriter("hedged" if certainty is None else "certainty", self._words.has_kinds)
+            if UNCERTAINTY.name in targets:
+                raise InputError("uncertain cannot be given with hedged or certainty; leave it out")
+        elif not targets:
+            raise InputError(f"rewrite needs a target state; give one for {' or '.join(f.field for f in self.factors)}")
+        return self._rewrite(texts, Goal(targets, *hedging), at, alternatives, segment, contractions, min_confidence)
+
+    @overload
+    def flip(self, texts: str, **options: Any) -> Rewrite: ...  # type: ignore[overload-overlap]
+    @overload
+    def flip(self, texts: Iterable[str], **options: Any) -> Results[Rewrite]: ...
+    def flip(  # type: ignore[misc]
+        self,
+        texts: Texts,
+        *,
+        alternatives: int = 0,
+        segment: Segment = "auto",
+        contractions: bool | None = None,
+        min_confidence: float | None = None,
+    ) -> Rewrite | Results[Rewrite]:
+        """The opposite of each sentence's main claim, whichever polarity it has."""
+        self._require_supervised("flip")
+        if not self._factor(NEGATION.name).binary:
+            raise UnsupportedError("flip needs a negation of two classes; use rewrite with this model")
+        return self._rewrite(texts, Goal(flips=True), None, alternatives, segment, contractions, min_confidence)
+
+    def _rewrite(
+        self,
+        texts: Texts,
+        goal: Goal,
+        at: Any,
+        alternatives: int,
+        segment: Segment,
+        contractions: bool | None,
+        min_confidence: float | None,
+    ) -> Any:
         require_segment(segment)
         _require_at_least("alternatives", alternatives, 0)
-        targets = self._targets(states)
-        if not targets:
-            raise InputError(f"rewrite needs a target state; give one for {' or '.join(f.field for f in self.factors)}")
-        rewriter = self._rewriter()
+        style, least = checked_switch("contractions", contractions), checked_share("min_confidence", min_confidence)
+        for name, value in {"at": at, "contractions": style, "min_confidence": least}.items():
+            if value is not None:
+                self._require_rewriter(name, self.aims or name != "at")
+        goal = replace(goal, wanted=1 + alternatives, contractions=style, min_confidence=least)
+        inputs, rewriter = listed(texts), self._rewriter(goal)
         rewrites = self._in_chunks(
-            lambda chunk: rewrite_texts(self._reader, rewriter, chunk, targets, alternatives, segment), listed(texts)
+            lambda chunk: rewrite_texts(self._reader, rewriter, chunk, goal, segment),
+            zip(inputs, find_aims(inputs, at), strict=True),
         )
         return _like(texts, rewrites, REWRITE_SPECIMEN)
 
@@ -339,13 +401,20 @@ class Model:
             warnings.warn(f"{too_long} text(s) pass the {limit} tokens that this model writes", stacklevel=3)
         return self.posterior(texts).mean
 
-    def _rewriter(self) -> SentenceRewriter:
+    def _rewriter(self, goal: Goal) -> SentenceRewriter:
         decoder = self.recipe.decoder
         if decoder.kind == "lstm":
-            return Regenerator(self._reader, decoder.max_length)
-        from mightnot.model.editor import Editor  # analyze starts faster without the edit rules
+            return ByDecoder(self._reader, Regenerator(self._reader, decoder.max_length))
+        # These load late, since analyze starts faster without the edits.
+        if not self.judges or (goal.flips and not self.aims):
+            from mightnot.model.editor import Editor
 
-        return Editor(self._reader, self._assets, decoder.min_confidence)
+            return ByDecoder(self._reader, Editor(self._reader, self._assets, decoder.min_confidence))
+        from mightnot.model.judging import Judge
+        from mightnot.model.rewriter import Rewriter
+
+        judge = Judge(self._reader, self._assets, self._calibration)
+        return Rewriter(self._words, judge, self.recipe.rewriter.min_confidence)
 
     def _factor(self, key: str) -> Any:
         for factor in self.factors:
@@ -365,6 +434,13 @@ class Model:
         if not has_them:
             raise UnsupportedError(
                 f"{call} needs word labels that this model lacks; use the shipped model, default, "
+                "or one fine-tuned from it"
+            )
+
+    def _require_rewriter(self, option: str, has_word_labels: bool) -> None:
+        if not (self.judges and has_word_labels):
+            raise UnsupportedError(
+                f"{option} needs a rewriter and word labels that this model lacks; use the shipped model, default, "
                 "or one fine-tuned from it"
             )
 

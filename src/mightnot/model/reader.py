@@ -75,12 +75,12 @@ class Reader:
     def sentence_spans(self, text: str, segment: Segment) -> list[tuple[int, int]]:
         return split_sentences(text, segment, self.shorthand.abbreviations if self.shorthand else frozenset())
 
-    def read(self, texts: Sequence[str], keep_states: bool = False) -> list[Statement]:
+    def read(self, texts: Sequence[str], keep_states: bool = False, keep_units: bool = False) -> list[Statement]:
         """Each text as one statement. A long one is read in windows, and then has no word states."""
         words = [read_words(text, self.shorthand) for text in texts]
         windows = [_windows(text, found) for text, found in zip(texts, words, strict=True)]
         flat = [window for parts in windows for window in parts]
-        read = (one for chunk in in_passes(flat) for one in self._read(chunk, keep_states))
+        read = (one for chunk in in_passes(flat) for one in self._read(chunk, keep_states, keep_units))
         return [
             next(read) if len(parts) == 1 else self.merge(text, [next(read) for _ in parts], found)
             for text, found, parts in zip(texts, words, windows, strict=True)

@@ -115,13 +115,17 @@ class LabelledWord:
 
 @dataclass(frozen=True)
 class Rewrite:
-    """`rewrite` equals `text` unless the status is "changed". `alternatives` are other wordings, best first."""
+    """`rewrite` equals `text` unless the status is "changed". `alternatives` are other wordings, best first.
+
+    `confidence` is the chance that a changed sentence is good; a text has that of its least sure one.
+    """
 
     text: str
     rewrite: str
     status: Status
     reason: str | None = None
     alternatives: list[str] = field(default_factory=list)
+    confidence: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result", bound=Analysis | Rewrite | Comparison | Finding)
 
 # A specimen has every field filled, so a table's columns and types never depend on the rows at hand.
-REWRITE_SPECIMEN = Rewrite("", "", "changed", "", [""])
+REWRITE_SPECIMEN = Rewrite("", "", "changed", "", [""], 0.0)
 COMPARISON_SPECIMEN = Comparison("", "", 0.0, 0.0, True, True)
 _CUE_SPECIMEN = Cue("", 0, 0, "", "", [(0, 0)], [(0, 0)])
 FINDING_SPECIMEN = Finding("", 0, 0, "present", 0.0, 0.0, [_CUE_SPECIMEN], "")

@@ -41,13 +41,16 @@ class WordReader:
     def read(self, windows: Sequence[tuple[str, list[Word]]]) -> Iterator[Passage]:
         """Each window is a text, and the words of it to read."""
         for chunk in in_passes(windows):
-            statements = self.reader.read_windows(chunk)
-            anchors = [self._cue_words(statement) if self.anchored_columns else [] for statement in statements]
-            units = [Units(statement.words) for statement in statements]
-            places = [[one.of_words[word] for word in words] for one, words in zip(units, anchors, strict=True)]
-            states = [one.unit_states for one in statements if one.unit_states is not None]
-            readings = self.reader.runtime.label_words(states, places)
-            yield from map(Passage, statements, units, anchors, readings)
+            yield from self.label(self.reader.read_windows(chunk))
+
+    def label(self, statements: Sequence[Statement]) -> list[Passage]:
+        """Each statement has kept its units' states."""
+        anchors = [self._cue_words(statement) if self.anchored_columns else [] for statement in statements]
+        units = [Units(statement.words) for statement in statements]
+        places = [[one.of_words[word] for word in words] for one, words in zip(units, anchors, strict=True)]
+        states = [one.unit_states for one in statements if one.unit_states is not None]
+        readings = self.reader.runtime.label_words(states, places) if states else []
+        return list(map(Passage, statements, units, anchors, readings))
 
     def _cue_words(self, statement: Statement) -> list[int]:
         return sorted({word for name in statement.classes for word in self.reader.cue_words(statement, name)})

@@ -85,6 +85,13 @@ def pack_pieces(sentences: Sequence[Pieces], device: torch.device) -> PackedPiec
     return PackedPieces(ids, places, owners, word_places, flat, inside, units)
 
 
+def pack_words(lengths: Sequence[int], device: torch.device) -> PackedPieces:
+    """Lanes for sentences whose words lie end to end. An id is a word's place among them all."""
+    ends = np.cumsum(lengths).tolist()
+    spans = (range(end - length, end) for end, length in zip(ends, lengths, strict=True))
+    return pack_pieces([Pieces(list(span), list(range(len(span))), []) for span in spans], device)
+
+
 @dataclass(frozen=True)
 class Runs:
     """Sequences laid end to end, with the way to an LSTM's packed order and back."""
@@ -152,6 +159,18 @@ class EditTargets:
 
 
 @dataclass(frozen=True)
+class LessonTargets:
+    """The rewriter's passes, laid end to end. `outcome` and `verdict` are by pass, and the rest by word."""
+
+    lanes: PackedPieces
+    word: Tensor
+    steering: Tensor
+    tag: Tensor
+    outcome: Tensor
+    verdict: Tensor
+
+
+@dataclass(frozen=True)
 class Share:
     """One process's part of every batch."""
 
@@ -188,6 +207,7 @@ class Batch:
     texts: Sequence[str] = ()
     share: Share = WHOLE
     words: WordTargets | None = None
+    lessons: LessonTargets | None = None
 
     @property
     def own(self) -> slice:

@@ -23,14 +23,18 @@ def build_transformer(config: dict[str, Any]) -> Any:
 
 def run_transformer(transformer: Any, pieces: PackedPieces, mixed: bool = False) -> Tensor:
     """The state of each piece, flat. A piece attends to its own sentence only."""
-    apart = pieces.sentence[:, None, :, None] != pieces.sentence[:, None, None, :]
     states = transformer.embeddings(
         input_ids=pieces.ids, position_ids=pieces.positions, token_type_ids=torch.zeros_like(pieces.ids)
     )
+    return run_layers(transformer.encoder, states, pieces, mixed)
+
+
+def run_layers(layers: Any, states: Tensor, pieces: PackedPieces, mixed: bool) -> Tensor:
+    apart = pieces.sentence[:, None, :, None] != pieces.sentence[:, None, None, :]
     # On the CPU, the fused kernel's backward pass takes a third of a bfloat16 step.
     attention = sdpa_kernel(SDPBackend.MATH) if mixed and states.is_cpu else nullcontext()
     with torch.autocast(states.device.type, torch.bfloat16, enabled=mixed), attention:
-        states = transformer.encoder(states, attention_mask=apart * FAR_BELOW).last_hidden_state
+        states = layers(states, attention_mask=apart * FAR_BELOW).last_hidden_state
     return states.float().flatten(0, 1)
 
 

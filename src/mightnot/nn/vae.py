@@ -11,6 +11,7 @@ from mightnot.nn.edit import EditDecoder
 from mightnot.nn.latents import Discrete, Encoded, FactorHead, Gaussian, Latents
 from mightnot.nn.lstm import BiLstmEncoder, LstmDecoder, WordEmbedding
 from mightnot.nn.pretrained import PretrainedEncoder
+from mightnot.nn.rewriter import RewriterNetwork
 from mightnot.nn.screen import Screen
 from mightnot.nn.words import WordNetwork
 from mightnot.schema.assets import Assets
@@ -53,6 +54,7 @@ class Vae(nn.Module):
         self.heads = {factor.name: head for factor, head in zip(recipe.factors, heads, strict=True)}
         self.words = WordNetwork(recipe, assets.transformer["hidden_size"]) if recipe.words.labels else None
         self.screen = Screen(recipe, assets.transformer["hidden_size"]) if recipe.screen.threshold else None
+        self.rewriter = RewriterNetwork(recipe, assets) if recipe.rewriter.layers else None
 
     def infer(self, batch: Batch, gather: Callable[[Tensor, int], Tensor] | None = None) -> Inference:
         """`gather` joins the summaries of all processes, so that each holds the latents of the whole batch."""

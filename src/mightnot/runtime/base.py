@@ -49,6 +49,9 @@ class Runtime(Protocol):
     def edit_logits(self, word_states: Floats, steering: Floats) -> Floats:
         """The edit decoder's output for each word, given a row of steering features for each."""
 
+    def rewriter_logits(self, word_states: Sequence[Floats], steering: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
+        """The rewriter's tag logits and votes for the words of each statement."""
+
     def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:
         """The LSTM decoder's sentences for each latent, the likeliest first."""
 

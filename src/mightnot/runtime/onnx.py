@@ -53,6 +53,19 @@ def _on_all_cores(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Re
         return list(pool.map(work, jobs))
 
 
+def _batches_of_one_length(lengths: Sequence[int]) -> list[list[int]]:
+    """With no padding, a result never depends on its neighbours."""
+    by_length = defaultdict(list)
+    for index, length in enumerate(lengths):
+        by_length[length].append(index)
+    return [
+        indices[at : at + size]
+        for length, indices in by_length.items()
+        for size in [max(1, PIECES_PER_BATCH // length)]
+        for at in range(0, len(indices), size)
+    ]
+
+
 def _label_words(
     session: onnxruntime.InferenceSession, unit_states: list[Floats], anchors: list[Sequence[int]]
 ) -> list[WordReading]:
@@ -72,7 +85,7 @@ def _label_words(
 
 
 class OnnxRuntime:
-    """`graphs` is keyed by part: encoder and decoder, and words and screen if the model has them."""
+    """`graphs` is keyed by part: encoder and decoder, and words, screen and rewriter if the model has them."""
 
     def __init__(self, graphs: Mapping[str, bytes], assets: Assets) -> None:
         self._session = cache(lambda part: _session(graphs[part]))
@@ -85,17 +98,8 @@ class OnnxRuntime:
         return _cores() > 1
 
     def read(self, texts: Sequence[str], words: Sequence[Sequence[Word]]) -> Reading:
-        """A batch holds sentences of one length, so that a result never depends on its neighbours."""
         pieces = [self._tokenizer.pieces(sentence) for sentence in words]
-        by_length = defaultdict(list)
-        for index, sentence in enumerate(pieces):
-            by_length[len(sentence.ids)].append(index)
-        batches = [
-            indices[at : at + size]
-            for length, indices in by_length.items()
-            for size in [max(1, PIECES_PER_BATCH // length)]
-            for at in range(0, len(indices), size)
-        ]
+        batches = _batches_of_one_length([len(sentence.ids) for sentence in pieces])
         return in_input_order(batches, _on_all_cores(lambda batch: self._read([pieces[i] for i in batch]), batches))
 
     def _read(self, batch: list[Pieces]) -> Reading:
@@ -136,6 +140,17 @@ class OnnxRuntime:
         spans = [slice(at, at + PIECES_PER_BATCH) for at in range(0, len(steering), PIECES_PER_BATCH)]
         feeds = [{"states": word_states[span], "steering": steering[span]} for span in spans]
         return np.concatenate(_on_all_cores(lambda feed: decoder.run(None, feed)[0], feeds))
+
+    def rewriter_logits(self, word_states: Sequence[Floats], steering: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
+        session = self._session("rewriter")
+
+        def run(batch: list[int]) -> list[tuple[Floats, Floats]]:
+            states, features = (np.stack([arrays[at] for at in batch]) for arrays in (word_states, steering))
+            return list(zip(*session.run(["tags", "votes"], {"states": states, "steering": features}), strict=True))
+
+        batches = _batches_of_one_length([len(states) for states in word_states])
+        found = dict(zip(chain(*batches), chain(*_on_all_cores(run, batches)), strict=True))
+        return [found[at] for at in range(len(word_states))]
 
     def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:
         raise UnsupportedError("an exported model cannot generate; use one trained with cpu/full")

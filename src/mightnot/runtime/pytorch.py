@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from mightnot.arrays import Floats
-from mightnot.nn.batch import on_device, pack_anchors, pack_runs
+from mightnot.nn.batch import on_device, pack_anchors, pack_runs, pack_words
 from mightnot.nn.featurizer import Featurizer
 from mightnot.nn.lstm import LstmDecoder
 from mightnot.nn.search import beam_search, unroll
@@ -96,6 +96,19 @@ class TorchRuntime:
         assert not isinstance(decoder, LstmDecoder)
         states, features = (torch.from_numpy(array).to(self.device) for array in (word_states, steering))
         return _array(decoder(decoder.word(states), features))
+
+    @torch.inference_mode()
+    def rewriter_logits(self, word_states: Sequence[Floats], steering: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
+        assert self.vae.rewriter
+        found: dict[int, tuple[Floats, Floats]] = {}
+        for batch in length_sorted_batches([len(states) for states in word_states], WORDS_PER_BATCH):
+            lengths = [len(word_states[at]) for at in batch]
+            states, features = (np.concatenate([arrays[at] for at in batch]) for arrays in (word_states, steering))
+            lanes = pack_words(lengths, self.device)
+            output = self.vae.rewriter(on_device(states, self.device), on_device(features, self.device), lanes)
+            tags, votes = (np.split(_array(one), np.cumsum(lengths)[:-1]) for one in (output.tags, output.votes))
+            found |= dict(zip(batch, zip(tags, votes, strict=True), strict=True))
+        return [found[at] for at in range(len(word_states))]
 
     @torch.inference_mode()
     def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:

@@ -15,3 +15,5 @@ class Assets:
     refusals: list[str] = field(default_factory=list)
     variants: int = 1
     varied: list[str] = field(default_factory=list)
+    rewriter_tags: list[str] = field(default_factory=list)
+    rewriter_refusals: list[str] = field(default_factory=list)

@@ -114,6 +114,16 @@ class ScreenConfig(Section):
     watches: tuple[str, ...] = ()
 
 
+class RewriterConfig(Section):
+    """With no `layers` a model has no rewriter, and its decoder rewrites."""
+
+    layers: Annotated[int, Field(ge=0)] = 0
+    learning_rate: Positive = 4e-4
+    dropout: Dropout = 0.1
+    min_tag_count: Count = 1
+    min_confidence: Share = 0.5
+
+
 class Beta(Section):
     """A KL weight. `annealed` rises over the first `ramp` of the run; `cyclic` does so in each cycle."""
 
@@ -210,6 +220,7 @@ class TrainingConfig(Section):
     checkpoint_seconds: Weight = 120.0
     threads: Count | None = None
     start_from: str | None = None
+    only_rewriter: bool = False
 
     @model_validator(mode="after")
     def _one_budget(self) -> Self:
@@ -227,6 +238,7 @@ class Recipe(Section):
     decoder: LstmConfig | EditConfig = Field(default_factory=LstmConfig, discriminator="kind")
     words: WordsConfig = Field(default_factory=WordsConfig)
     screen: ScreenConfig = Field(default_factory=ScreenConfig)
+    rewriter: RewriterConfig = Field(default_factory=RewriterConfig)
     objectives: ObjectivesConfig = Field(default_factory=ObjectivesConfig)
     training: TrainingConfig
 
@@ -262,6 +274,14 @@ class Recipe(Section):
                 raise ValueError(f"words.labels.{name} cannot have both a latent and anchored")
         for name in set(self.screen.watches) - self.words.columns(anchored=False).keys():
             raise ValueError(f"screen.watches names {name}, which is no word label, or an anchored one")
+        return self
+
+    @model_validator(mode="after")
+    def _rewriter_fits(self) -> Self:
+        if self.rewriter.layers and self.decoder.kind != "edit":
+            raise ValueError('a rewriter needs decoder.kind = "edit"')
+        if self.training.only_rewriter and not (self.rewriter.layers and self.training.start_from):
+            raise ValueError("training.only_rewriter needs rewriter.layers, and a model in training.start_from")
         return self
 
     @model_validator(mode="after")

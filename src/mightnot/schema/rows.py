@@ -1,7 +1,9 @@
-"""One statement of a corpus, with its labels, cues, edits and labelled spans."""
+"""One statement of a corpus, with its labels, cues, edits, labelled spans and lessons for the rewriter."""
 
 from dataclasses import dataclass, field
 from typing import Any
+
+from mightnot.schema.moves import Lesson
 
 Label = bool | int | str | None
 Offsets = tuple[int, int]
@@ -76,3 +78,4 @@ class Row:
     group: str | None = None
     edits: tuple[Edit, ...] = ()
     spans: tuple[Span, ...] = ()
+    lessons: tuple[Lesson, ...] = ()

@@ -21,7 +21,7 @@ MANIFEST = "model.json"
 ASSETS = "assets.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
-GRAPHS = {part: f"{part}.onnx" for part in ("encoder", "decoder", "words", "screen")}
+GRAPHS = {part: f"{part}.onnx" for part in ("encoder", "decoder", "words", "screen", "rewriter")}
 FILES = (MANIFEST, ASSETS, TOKENIZER, WEIGHTS, *GRAPHS.values())
 SHIPPED = Path(__file__).parent / "shipped"
 
@@ -43,6 +43,7 @@ class Manifest(BaseModel):
     recipe: Recipe
     heads: dict[str, Head]
     training: dict[str, Any]
+    calibration: dict[str, float] = {}
     files: dict[str, str] = {}
 
 

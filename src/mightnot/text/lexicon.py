@@ -27,8 +27,6 @@ DENYING_VERBS = word_set("deny denies denied")
 FORMAL_NEGATORS = word_set("lack lacks lacked lacking fail fails failed absent absence")
 # After these, "or" lists what is denied.
 LIST_NEGATORS = NEGATORS | DENYING_VERBS | word_set("without negative unable absence")
-# These allow "at all" and "anymore".
-POLARITY_LICENSERS = (NEGATORS - word_set("nowhere neither")) | word_set("without hardly barely rarely if")
 
 # Idioms, with "n't" spelled out. These deny nothing.
 PSEUDO_NEGATIONS = phrase_set(
@@ -47,12 +45,6 @@ FIXED_NEGATIONS = phrase_set(
     not wait until, not wait till"""
 )
 IDIOMS = PSEUDO_NEGATIONS | DISPUTED_NEGATIONS | FIXED_NEGATIONS
-# Phrases that are idioms only in some places, as a regular expression over words joined by spaces.
-IDIOMS_IN_CONTEXT = r"""(?x:
-      not\ (?:stress|emphasi[sz]e)(?=.*\ enough) | not(?=\ \w+\ ,\ just\ ) | ^not\ a\ single
-    | without\ saying(?=\ \W) | no\ (?:question|kidding|offense|joke)(?=\ \W) | not\ that(?=\ (?:i|it|there)\b)
-    | ^no(?=\ (?:,\ )?(?:really|seriously)\ ,) | (?:just|simply)\ (?:will|would)\ not\ do(?=\ \W|$)
-)"""
 
 # Clause boundaries. Each use stops at more or fewer: "any" is still negated past a "when", and "or" is not.
 SENTENCE_ENDS = word_set(". ! ? ...")

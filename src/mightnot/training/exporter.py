@@ -6,12 +6,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from mightnot.editing.steering import steering
 from mightnot.errors import InputError, UnsupportedError
 from mightnot.files import resolved
 from mightnot.runtime.base import Runtime
 from mightnot.runtime.onnx import OnnxRuntime
 from mightnot.runtime.pytorch import TorchRuntime
 from mightnot.schema.assets import Assets
+from mightnot.schema.moves import Move
 from mightnot.schema.recipe import Recipe
 from mightnot.storage.folder import GRAPHS, MANIFEST, open_folder, write_folder
 from mightnot.storage.weights import read_weights
@@ -50,11 +52,15 @@ def _outputs(runtime: Runtime, recipe: Recipe, assets: Assets) -> list[np.ndarra
     words = [split_words(text) for text in PARITY_TEXTS]
     reading = runtime.read(PARITY_TEXTS, words)
     states, features = np.concatenate(reading.word_states), 2 * len(recipe.factors) * assets.variants
-    steering = np.eye(features, dtype=np.float32)[np.arange(len(states)) % features]
-    outputs = [reading.mean, reading.std, np.concatenate(reading.cue_logits), runtime.edit_logits(states, steering)]
+    shifts = np.eye(features, dtype=np.float32)[np.arange(len(states)) % features]
+    outputs = [reading.mean, reading.std, np.concatenate(reading.cue_logits), runtime.edit_logits(states, shifts)]
     if recipe.words.labels:
         labelled = runtime.label_words(reading.unit_states, [[0, 1]] * len(words))
         outputs.append(np.concatenate([array.ravel() for one in labelled for array in astuple(one)]))
     if recipe.screen.threshold:
         outputs.append(runtime.screen(words))
+    if recipe.rewriter.layers:
+        names = [factor.name for factor in recipe.factors]
+        moves = [steering(Move(names[0], 1), names, len(sentence)) for sentence in words]
+        outputs.append(np.vstack([np.hstack(pair) for pair in runtime.rewriter_logits(reading.word_states, moves)]))
     return outputs

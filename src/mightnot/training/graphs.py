@@ -27,6 +27,8 @@ def write_graphs(vae: Vae, recipe: Recipe, assets: Assets) -> dict[str, bytes]:
     if vae.screen:
         table = vae.screen.table(weights["encoder.transformer.embeddings.word_embeddings.weight"])
         graphs["screen"] = _screen_graph(parameters | {"_table.weight": table.numpy()})
+    if vae.rewriter:
+        graphs["rewriter"] = _rewriter_graph(parameters, recipe, assets.transformer)
     return graphs
 
 
@@ -89,6 +91,20 @@ def _decoder_graph(parameters: Parameters) -> bytes:
         "steering": (np.float32, ["words", parameters["decoder.gain.weight"].shape[1]]),
     }
     return graph.serialize(inputs, {"logits": graph.linear(hidden, "decoder.output")})
+
+
+def _rewriter_graph(parameters: Parameters, recipe: Recipe, shape: dict[str, Any]) -> bytes:
+    """Mirrors `RewriterNetwork`, for statements of one length."""
+    graph = GraphWriter(parameters)
+    states = graph.op("Add", "states", graph.linear("steering", "rewriter.steer"))
+    for layer in range(recipe.rewriter.layers):
+        states = _layer(graph, states, f"rewriter.layers.layer.{layer}", shape)
+    size, width = parameters["rewriter.steer.weight"].shape
+    inputs = {
+        "states": (np.float32, ["statements", "words", size]),
+        "steering": (np.float32, ["statements", "words", width]),
+    }
+    return graph.serialize(inputs, {name: graph.linear(states, f"rewriter.{name}") for name in ("tags", "votes")})
 
 
 def _words_graph(parameters: Parameters, recipe: Recipe) -> bytes:

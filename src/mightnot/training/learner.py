@@ -31,7 +31,7 @@ from mightnot.training.rehearsal import Rehearsal
 from mightnot.training.team import ALONE, Team
 from mightnot.training.whitening import WhitenedMomentum
 
-OPTIONAL_PARTS = ("words.", "screen.")
+OPTIONAL_PARTS = ("words.", "screen.", "rewriter.")
 
 
 def learning_rate_factor(config: TrainingConfig, progress: float) -> float:
@@ -67,6 +67,7 @@ class Learner:
         precision = recipe.training.precision
         mixed = has_fast_bfloat16(device) if precision == "auto" else precision == "bfloat16"
         self.vae = Vae(recipe, assets, mixed).to(device)
+        self._freeze()
         self._pass = team.parallel(_Pass(self.vae))
         self.objectives = {name: objective.to(device) for name, objective in self._objectives(assets).items()}
         self.critics = {name: one for name, one in self.objectives.items() if isinstance(one, CriticObjective)}
@@ -76,6 +77,14 @@ class Learner:
             for name, critic in self.critics.items()
         }
         self._groups = [(group, group["lr"]) for one in self._vae_optimizers.values() for group in one.param_groups]
+
+    def _freeze(self) -> None:
+        """A rewriter is trained in a run of its own."""
+        if self.vae.rewriter:
+            self.vae.rewriter.requires_grad_(False)
+
+    def _enter_training(self) -> None:
+        self.vae.train()
 
     def _objectives(self, assets: Assets) -> dict[str, Objective]:
         recipe, config = self.recipe, self.recipe.objectives
@@ -109,11 +118,13 @@ class Learner:
         return objectives
 
     def load_start(self, vae: Vae) -> None:
-        """A recipe may add word labels or a screen to its starting model, or leave them out."""
+        """A recipe may add word labels, a screen or a rewriter to its starting model, or leave them out."""
         start = self.recipe.training.start_from
         own, stored = vae.weights(), read_weights(open_folder(start))
         added = {name: tensor for name, tensor in own.items() if name.startswith(OPTIONAL_PARTS)}
         kept = {name: tensor for name, tensor in stored.items() if name in own or not name.startswith(OPTIONAL_PARTS)}
+        for name in kept.keys() & {"rewriter.tags.weight", "rewriter.tags.bias"}:
+            kept[name] = torch.cat([kept[name], own[name][len(kept[name]) :]])
         try:
             vae.load_weights(added | kept)
         except ValueError:
@@ -125,13 +136,16 @@ class Learner:
         pretrained: list[nn.Parameter] = []
         others: list[nn.Parameter] = []
         for name, parameter in self.vae.named_parameters():
-            if name.startswith("encoder.transformer."):
-                pretrained += [parameter] if parameter.requires_grad else []
+            if not parameter.requires_grad:
+                continue
+            if name.startswith(("encoder.transformer.", "rewriter.layers.")):
+                pretrained.append(parameter)
             else:
                 (matrices if config.whiten and ".lstm.weight" in name else others).append(parameter)
         groups: list[dict] = [{"params": others}]
         if encoder.kind == "pretrained":
-            groups.append({"params": pretrained, "lr": encoder.learning_rate})
+            rate = self.recipe.rewriter.learning_rate if config.only_rewriter else encoder.learning_rate
+            groups.append({"params": pretrained, "lr": rate})
         optimizers: dict[str, torch.optim.Optimizer] = {
             "vae": torch.optim.Adam(groups, config.learning_rate, fused=True)
         }
@@ -146,11 +160,14 @@ class Learner:
         rows = [*rows, *self.rehearsal.rows(len(rows), rng)] if self.rehearsal else rows
         return self.featurizer.of_rows(rows, rng, self.team.share)
 
+    def dev_batch(self, rows: Sequence[Row]) -> Batch:
+        return self.featurizer.of_rows(rows)
+
     def step(self, batch: Batch, step: int, progress: float) -> dict[str, Tensor]:
         """Update the critics, then the VAE. The losses stay on the device."""
         seeds = np.random.SeedSequence([self.recipe.seed, step, self.team.share.rank])
         torch.manual_seed(int(seeds.generate_state(1)[0]))
-        self.vae.train()
+        self._enter_training()
         self.vae.zero_grad()
         losses = self._pass(lambda: self._losses(batch, progress))
         losses["loss"].backward()

@@ -15,10 +15,14 @@ from torch import Tensor
 
 from mightnot.corpus.store import Corpus
 from mightnot.errors import TrainingError
+from mightnot.model.judging import Judge
+from mightnot.model.reader import Reader
 from mightnot.runtime.pytorch import TorchRuntime
 from mightnot.schema.assets import Assets
+from mightnot.schema.rows import Row
 from mightnot.storage.folder import WEIGHTS, Head, Manifest, open_folder, write_folder
 from mightnot.text.words import split_words
+from mightnot.training.calibration import fit_calibration
 from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
 from mightnot.training.cpu import release_freed_memory
 from mightnot.training.erasure import erase_flips
@@ -156,22 +160,29 @@ class Run:
         tensors |= {f"best/{name}": tensor for name, tensor in self.best.items()}
         save_checkpoint(self.folder / CHECKPOINT, self.state, tensors)
         if self.state.best_step == self.state.steps:
-            self._publish({}, finished=False)
+            self._publish(self._manifest({}, finished=False))
 
     def _finish(self) -> None:
         self.learner.vae.load_weights(self.best)
-        if self.learner.recipe.objectives.invariance.erased:
+        if self.learner.recipe.objectives.invariance.erased and not self.config.only_rewriter:
             erase_flips(self.learner, self.corpus.splits["train"])
             self.best = self.learner.vae.weights()
         rows = choose_dev_rows(self.corpus.splits["dev"], CALIBRATION_ROWS)
         fitted = fit_temperatures(self.learner, rows) if "inf" in self.learner.objectives else {}
         # A factor that no dev row labels stays calibrated as it was.
-        earlier = open_folder(self.config.start_from).manifest.heads if self.config.start_from else {}
-        self._publish({name: head.temperature for name, head in earlier.items()} | fitted, finished=True)
+        start = open_folder(self.config.start_from).manifest if self.config.start_from else None
+        earlier = {name: head.temperature for name, head in start.heads.items()} if start else {}
+        manifest = self._manifest(earlier | fitted, finished=True)
+        calibration = self._calibration(manifest, rows) if self.config.only_rewriter else {}
+        self._publish(manifest.model_copy(update={"calibration": calibration or (start.calibration if start else {})}))
         (self.folder / CHECKPOINT).unlink()
 
-    def _publish(self, temperatures: dict[str, float], finished: bool) -> None:
-        """Write the best weights, which the network holds just now, as a model folder."""
+    def _calibration(self, manifest: Manifest, rows: list[Row]) -> dict[str, float]:
+        runtime = TorchRuntime(self.learner.recipe, self.assets, self.best, self.learner.featurizer.device)
+        return fit_calibration(Judge(Reader(manifest, runtime), self.assets, {}), rows)
+
+    def _manifest(self, temperatures: dict[str, float], finished: bool) -> Manifest:
+        """That of the best weights, which the network holds just now."""
         heads = {
             name: Head(
                 weight=head.linear.weight.tolist(),
@@ -183,5 +194,7 @@ class Run:
         }
         training = {key: value for key, value in asdict(self.state).items() if key != "recipe"}
         training |= {"corpus": self.corpus.name, "finished": finished}
-        manifest = Manifest(recipe=self.learner.recipe, heads=heads, training=training)
+        return Manifest(recipe=self.learner.recipe, heads=heads, training=training)
+
+    def _publish(self, manifest: Manifest) -> None:
         write_folder(self.folder, manifest, self.assets, {WEIGHTS: safetensors.torch.save(self.best)})

@@ -3,11 +3,12 @@
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from mightnot.corpus.store import Corpus
-from mightnot.editing.tags import KEEP, REFUSALS, VARIANTS
+from mightnot.editing.tags import JUDGED_REFUSALS, KEEP, REFUSALS, VARIANTS
 from mightnot.errors import InputError, RecipeError
 from mightnot.objectives.content import Similarity
 from mightnot.runtime.device import pick_device
@@ -29,6 +30,9 @@ def check_corpus(recipe: Recipe, corpus: Corpus) -> None:
         if not corpus.splits[split]:
             raise InputError(f"{split}.jsonl of {corpus.name} has no rows; training needs some in train and dev")
     start, rows = recipe.training.start_from, corpus.splits["train"]
+    if recipe.training.only_rewriter:
+        _check_lessons(recipe, corpus)
+        return
     teaches_words = any(span.label in recipe.words.labels for row in rows for span in row.spans)
     # Word labels alone can be taught to a model that knows the factors already.
     known = open_folder(start).manifest.heads if start and teaches_words else {}
@@ -42,6 +46,30 @@ def check_corpus(recipe: Recipe, corpus: Corpus) -> None:
             if len(row.text) > limit and len(split_words(row.text)) > limit:
                 raise InputError(f"row {row.id} has more than {limit} words; split it into sentences")
             _check_spans(row, recipe.words.labels)
+
+
+def _check_lessons(recipe: Recipe, corpus: Corpus) -> None:
+    factors = {factor.name for factor in recipe.factors}
+    for row in (*corpus.splits["train"], *corpus.splits["dev"]):
+        if not row.lessons:
+            raise InputError(f"row {row.id} has no rewrite to learn from; prepare a file of texts and their rewrites")
+        for name in {lesson.move.factor for lesson in row.lessons} - factors:
+            raise InputError(f"row {row.id} rewrites the factor {name}, which this model lacks")
+
+
+def with_parts_of_start(recipe: Recipe) -> Recipe:
+    """What a run does not train stays as its starting model has it."""
+    start = open_folder(recipe.training.start_from).manifest.recipe if recipe.training.start_from else None
+    if start and recipe.training.only_rewriter:
+        if start.decoder.kind != "edit":
+            raise RecipeError(f"{recipe.training.start_from} is no edit model, so it can have no rewriter")
+        own = {name: getattr(recipe, name) for name in ("name", "seed", "rewriter", "training")}
+        return start.model_copy(update=own)
+    if recipe.rewriter.layers and not (start and start.rewriter.layers):
+        raise RecipeError("a new rewriter is trained in a run of its own; train the recipe rewriter after this one")
+    if start and not recipe.rewriter.layers and recipe.decoder.kind == "edit":
+        return recipe.model_copy(update={"rewriter": start.rewriter})
+    return recipe
 
 
 def with_learnable_labels(recipe: Recipe, corpus: Corpus) -> Recipe:
@@ -83,7 +111,8 @@ def _check_spans(row: Row, labels: Mapping[str, WordLabel]) -> None:
 
 def make_assets(recipe: Recipe, rows: Sequence[Row]) -> Assets:
     if recipe.training.start_from:
-        return open_folder(recipe.training.start_from).assets()
+        assets = open_folder(recipe.training.start_from).assets()
+        return _with_rewriter_tags(assets, recipe, rows) if recipe.training.only_rewriter else assets
     encoder, decoder = recipe.encoder, recipe.decoder
     found: dict = {}
     if decoder.kind == "lstm":
@@ -105,9 +134,28 @@ def make_assets(recipe: Recipe, rows: Sequence[Row]) -> Assets:
     return Assets(**found)
 
 
+def _with_rewriter_tags(assets: Assets, recipe: Recipe, rows: Sequence[Row]) -> Assets:
+    """New tags follow those that the starting model has."""
+    counts = Counter(tag for row in rows for lesson in row.lessons for tag in (lesson.tags or {}).values())
+    common = [tag for tag, count in counts.most_common() if count >= recipe.rewriter.min_tag_count]
+    tags = list(dict.fromkeys([KEEP, *assets.rewriter_tags, *common]))
+    return replace(assets, rewriter_tags=tags, rewriter_refusals=assets.rewriter_refusals or list(JUDGED_REFUSALS))
+
+
+def _start_rewriter(learner: Learner) -> None:
+    """From the top layers of the pretrained encoder, which ours leaves out."""
+    encoder, network = learner.recipe.encoder, learner.vae.rewriter
+    assert encoder.kind == "pretrained" and network
+    published = ReferenceEncoder(encoder.source, pick_device("cpu")).transformer.encoder.layer
+    for ours, theirs in zip(reversed(network.layers.layer), reversed(published), strict=False):
+        ours.load_state_dict(theirs.state_dict())
+
+
 def set_first_weights(learner: Learner, rows: Sequence[Row]) -> None:
     recipe, start = learner.recipe, learner.recipe.training.start_from
     if start:
+        if recipe.training.only_rewriter and not open_folder(start).manifest.recipe.rewriter.layers:
+            _start_rewriter(learner)
         learner.load_start(learner.vae)
     elif recipe.encoder.kind == "pretrained":
         published = ReferenceEncoder(recipe.encoder.source, pick_device("cpu")).transformer.state_dict()

@@ -22,7 +22,14 @@ from mightnot.training.cpu import tuned_cpu
 from mightnot.training.learner import Learner, under
 from mightnot.training.loop import Run
 from mightnot.training.monitor import TENSORBOARD
-from mightnot.training.setup import check_corpus, make_assets, set_first_weights, with_learnable_labels
+from mightnot.training.rewriter_learner import RewriterLearner
+from mightnot.training.setup import (
+    check_corpus,
+    make_assets,
+    set_first_weights,
+    with_learnable_labels,
+    with_parts_of_start,
+)
 from mightnot.training.status_scores import status_lines
 from mightnot.training.team import join_team
 
@@ -39,7 +46,7 @@ def start_run(
     visible: bool,
 ) -> Model:
     """Train to the end of the budget. Every process of a team gets the best model."""
-    recipe = with_learnable_labels(_as_begun(recipe, folder, overwrite), corpus)
+    recipe = with_learnable_labels(_as_begun(with_parts_of_start(recipe), folder, overwrite), corpus)
     check_corpus(recipe, corpus)
     with (
         join_team(pick_device(device, recipe)) as (team, place),
@@ -53,7 +60,7 @@ def start_run(
         if Recipe.model_validate(state.recipe) != recipe or state.data != corpus.hashes:
             raise TrainingError("this machine's recipe or corpus is not the first machine's; copy them over")
         assets = make_assets(recipe, corpus.splits["train"])
-        learner = Learner(recipe, assets, place, team)
+        learner = (RewriterLearner if recipe.training.only_rewriter else Learner)(recipe, assets, place, team)
         if tensors:
             learner.load_state(tensors)
         else:

@@ -25,7 +25,7 @@ def choose_dev_rows(rows: Sequence[Row], limit: int | None) -> list[Row]:
 def _passes(learner: Learner, rows: Sequence[Row]) -> Iterator[Forward]:
     vae = learner.vae.eval()
     for start in range(0, len(rows), BATCH_ROWS):
-        batch = learner.featurizer.of_rows(rows[start : start + BATCH_ROWS])
+        batch = learner.dev_batch(rows[start : start + BATCH_ROWS])
         # At full progress every β has its final value, so that losses compare across the run.
         yield Forward(vae, batch, vae.infer(batch), progress=1.0)
 
@@ -55,11 +55,11 @@ def validate(learner: Learner, rows: Sequence[Row]) -> dict[str, float]:
         terms = {name: term for objective in steady for name, term in objective.terms(forward).items()}
         for name, value in ({"loss": total(terms)} | {name: term.value for name, term in terms.items()}).items():
             sums[name] = sums.get(name, 0) + value * forward.batch.size
-        predictions.add(forward)
+        if "inf" in learner.objectives:
+            predictions.add(forward)
     scores = {name: float(value) / len(rows) for name, value in sums.items()}
-    if "inf" in learner.objectives:
-        for name, logits, labels in predictions:
-            scores[f"f1/{name}"] = float(f1_score(labels, logits.argmax(1), average="macro"))
+    for name, logits, labels in predictions:
+        scores[f"f1/{name}"] = float(f1_score(labels, logits.argmax(1), average="macro"))
     return scores
 
 

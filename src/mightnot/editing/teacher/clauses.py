@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mightnot.editing.inflection import base_of, is_verb
-from mightnot.editing.nouns import is_counted
+from mightnot.editing.mends.nouns import is_counted
 from mightnot.editing.teacher.parsing import Parse, Token
 from mightnot.text.lexicon import (
     AUXILIARIES,

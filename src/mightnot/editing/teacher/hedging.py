@@ -72,7 +72,7 @@ def add_hedges(parse: Parse, formal: bool = False, clinical: bool = False) -> li
         and not formal
     ):
         return ["no_wording"] * 3
-    adverb, modal, frame = _with_adverb(clause), _with_modal(clause), _with_frame(clause, parse, formal)
+    adverb, modal, frame = with_adverb(clause), with_modal(clause), with_frame(clause, parse, formal)
     # Of their own deeds and feelings, people say "I think I liked it" rather than "I probably liked it".
     is_own = clause.subject is not None and clause.subject.form == "i" and clause.finite.form not in MODALS
     return [frame, modal, adverb] if is_own and isinstance(frame, dict) else [adverb, modal, frame]
@@ -121,7 +121,7 @@ def _clause_start(clause: Clause) -> Token:
     return start
 
 
-def _with_adverb(clause: Clause) -> Ruling:
+def with_adverb(clause: Clause) -> Ruling:
     finite, following = clause.finite, clause.finite.near(1)
     if booster := _booster(clause):
         return {booster.i: "REPLACE:probably"}
@@ -134,7 +134,7 @@ def _with_adverb(clause: Clause) -> Ruling:
     return {finite.i: "ADVERB:probably"}
 
 
-def _with_modal(clause: Clause) -> Ruling:
+def with_modal(clause: Clause) -> Ruling:
     finite = clause.finite
     other_modal = finite.form in MODALS and finite.form not in ("will", "wo", "'ll", "shall")
     pluperfect = finite.form == "had" and clause.has_auxiliary
@@ -156,7 +156,7 @@ def _with_modal(clause: Clause) -> Ruling:
     return {finite.i: "MODAL_HAVE:might"}
 
 
-def _with_frame(clause: Clause, parse: Parse, formal: bool) -> Ruling:
+def with_frame(clause: Clause, parse: Parse, formal: bool) -> Ruling:
     subject = clause.subject
     if subject is None or subject.i > clause.finite.i or subject.tag.startswith("W") or _booster(clause):
         return "no_wording"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from mightnot.editing.tags import apply_tags
+from mightnot.editing.mends.operations import apply_mended
 from mightnot.editing.teacher.clauses import Ruling
 from mightnot.editing.teacher.cues import DISPUTED, negation_cues, uncertainty_cues
 from mightnot.editing.teacher.hedging import add_hedges, remove_hedges
@@ -99,7 +99,7 @@ def _has_plain_cue(cues: list[Token]) -> bool:
 def _edit(factor: Factor, variant: int, ruling: Ruling, parse: Parse) -> Edit | None:
     if isinstance(ruling, str):
         return Edit(factor.name, variant, refusal=ruling)
-    if ruling and apply_tags(parse.text, parse.words, ruling) not in (None, parse.text):
+    if ruling and apply_mended(parse.text, parse.words, ruling) not in (None, parse.text):
         return Edit(factor.name, variant, dict(sorted(ruling.items())))
     return None
 

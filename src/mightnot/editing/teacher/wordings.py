@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from mightnot.editing.tags import apply_tags
+from mightnot.editing.mends.operations import apply_mended
 from mightnot.editing.teacher.clauses import Clause, main_clause
 from mightnot.editing.teacher.parsing import Parse
 from mightnot.schema.rows import Edit
@@ -31,7 +31,7 @@ def reworded(parse: Parse, edit: Edit, formal: bool, random: Random) -> str | No
             tags = random.choice(others)
         elif random.random() < 0.25 and len(parse.tokens) < 9 and not formal:
             ending = _polarity_ending(clause, random)
-    text = apply_tags(parse.text, parse.words, tags, contract=not formal and random.random() < 0.6)
+    text = apply_mended(parse.text, parse.words, tags, contract=not formal and random.random() < 0.6)
     if text and ending:
         return _LAST_WORD_END.sub(f" {ending.upper() if text.isupper() else ending}", text, count=1)
     return text

@@ -21,10 +21,17 @@ def _build_dsentences(seed: int) -> UnsavedCorpus:
     )
 
 
+def _build_rewrites(seed: int) -> UnsavedCorpus:
+    from mightnot.preparation.public.rewrites import build_rewrites  # the teacher is slow to import
+
+    return build_rewrites(seed)
+
+
 CORPORA: dict[str, Callable[[int], UnsavedCorpus]] = {
     "sfu-amazon": partial(build_augmented, AMAZON),
     "sfu-yelp": partial(build_augmented, YELP),
     "mixed": build_mixed,
+    "rewrites": _build_rewrites,
     "dsentences": _build_dsentences,
 }
 

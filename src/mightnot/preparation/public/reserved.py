@@ -5,13 +5,23 @@ from collections.abc import Container
 from functools import cache
 from importlib import resources
 
-from mightnot.corpus.sieve import text_key
-from mightnot.corpus.sources import all_sources
+from mightnot.corpus.sieve import Sieve, text_key
+from mightnot.corpus.sources import all_sources, sfu
+from mightnot.preparation.public.augmented import AMAZON, draw_sentences
 
 
 def scoring_keys() -> set[str]:
     """Stock sentences ("No fever.") recur across corpora and across the halves of one."""
     return {text_key(text) for source in all_sources() for text in source.scored_texts()}
+
+
+def held_out_review_keys(seed: int) -> set[str]:
+    """Dev and test of sfu-amazon."""
+    sieve = Sieve()
+    statements, _ = sfu.split_statements(sfu.read_sentences(), seed, sieve)
+    amazon, _ = draw_sentences(AMAZON, seed, sieve)
+    texts = [row.text for row in statements["dev"] + statements["test"]]
+    return set(map(text_key, texts + [text for _, text in amazon["dev"] + amazon["test"]]))
 
 
 def is_reserved(text: str, keys: Container[str]) -> bool:

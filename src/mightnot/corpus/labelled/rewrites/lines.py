@@ -21,7 +21,10 @@ Replacement = tuple[int, int, str]
 
 @dataclass(frozen=True)
 class JudgedRewrite:
-    """`output` is None where the model refused, and `target` where it should."""
+    """`output` is None where the model refused, and `target` where it should.
+
+    `at` is the offset of the word that the rewrite was aimed at, and `mends` is as for a `Move`.
+    """
 
     source: str
     text: str
@@ -29,6 +32,8 @@ class JudgedRewrite:
     output: str | None
     verdict: str
     target: str | None
+    at: int | None = None
+    mends: bool = False
 
     def __post_init__(self) -> None:
         if self.direction not in DIRECTIONS:
@@ -49,14 +54,15 @@ def stored_line(rewrite: JudgedRewrite) -> str | None:
     correction = _replacements(rewrite.text, rewrite.target if rewrite.verdict == CORRECTED else None)
     if any(_quotes(words, rewrite.text) for _, _, words in (output or []) + (correction or [])):
         return None
-    fields = [digest(rewrite.text), rewrite.direction, output, rewrite.verdict, correction]
+    fields: list[object] = [digest(rewrite.text), rewrite.direction, output, rewrite.verdict, correction]
+    fields += [] if rewrite.at is None else [rewrite.at, rewrite.mends]
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
 
 def rewrite_of(line: str, source: str, texts: Mapping[str, str]) -> JudgedRewrite:
     """The record that `stored_line` stored. `texts` holds the source's sentences by digest."""
     try:
-        key, direction, replacements, verdict, correction = json.loads(line)
+        key, direction, replacements, verdict, correction, *aim = json.loads(line)
         if key not in texts:
             raise InputError(f"it judges a sentence that {source} lacks; remove the line")
         output, corrected = _replaced(texts[key], replacements), _replaced(texts[key], correction)
@@ -64,7 +70,17 @@ def rewrite_of(line: str, source: str, texts: Mapping[str, str]) -> JudgedRewrit
         raise
     except (ValueError, TypeError):
         raise InputError("it is not a stored rewrite; make it with stored_line") from None
-    return JudgedRewrite(source, texts[key], direction, output, verdict, output if verdict == GOOD else corrected)
+    target = output if verdict == GOOD else corrected
+    return JudgedRewrite(source, texts[key], direction, output, verdict, target, *aim[:2])
+
+
+def composed_rewrite(line: str, source: str) -> JudgedRewrite:
+    """A direction, a sentence, and its rewrite or the reason to refuse, split by tabs."""
+    if line.count("\t") != 2:
+        raise InputError("it does not hold a direction, a sentence and an answer; put a tab between them")
+    direction, text, answer = line.split("\t")
+    verdict, target = (answer, None) if answer in REASONS else (CORRECTED, answer)
+    return JudgedRewrite(source, text, direction, None, verdict, target)
 
 
 def _replacements(text: str, edited: str | None) -> list[Replacement] | None:

@@ -1,0 +1,48 @@
+"""Edits spoiled on purpose, so that the judge meets the slips that a tagger makes."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from mightnot.editing.differences import Wording
+from mightnot.editing.tags import apply_tags, tag_fits
+from mightnot.schema.factors import NEGATION
+from mightnot.schema.moves import Move
+from mightnot.text.words import Word, model_form
+
+_NEGATIONS = ("NOT", "DO_NOT:do", "DO_NOT:does", "DO_NOT:did", "BEFORE:not")
+_WRONG_FORMS = {
+    "s": ("present", "past"),
+    "present": ("s",),
+    "past": ("past_plural", "s"),
+    "past_plural": ("past",),
+    "seems to": ("seem to",),
+    "seem to": ("seems to",),
+}
+
+
+def spoiled(text: str, words: Sequence[Word], move: Move, tags: dict[int, str], rng: Random) -> str | None:
+    right = apply_tags(text, words, tags)
+    slips = list(_slips(words, move, tags, rng))
+    rng.shuffle(slips)
+    for slip in slips:
+        output = apply_tags(text, words, slip)
+        if right and output and output != text and not Wording(output).reads_as(Wording(right)):
+            return output
+    return None
+
+
+def _slips(words: Sequence[Word], move: Move, tags: dict[int, str], rng: Random) -> Iterator[dict[int, str]]:
+    for index, tag in tags.items():
+        operation, _, argument = tag.partition(":")
+        others = {at: own for at, own in tags.items() if at != index}
+        yield from (others | {index: f"{operation}:{wrong}"} for wrong in _WRONG_FORMS.get(argument, ()))
+        if operation in ("FORM", "INFLECT") or model_form(words[index].text) in ("any", "anything", "ever", "at"):
+            yield others
+        if operation in ("DROP_NOT", "DROP_MODAL", "DROP_VERB", "DROP_FRAME") and not others:
+            yield from [{index: "ERASE"}] * (operation != "DROP_NOT")
+        if tag in _NEGATIONS and move.factor == NEGATION.name and move.adds:
+            places = [(at, one) for at in range(len(words)) if abs(at - index) > 1 for one in _NEGATIONS[:-1]]
+            fitting = [(at, one) for at, one in places if tag_fits(one, words, at)]
+            yield from (others | {at: one} for at, one in rng.sample(fitting, min(2, len(fitting))))
+        if operation in ("ADVERB", "AFTER", "MODAL", "MODAL_HAVE") and move.factor != NEGATION.name and index > 1:
+            yield tags | {0: rng.choice(("BEFORE:i think", "BEFORE:perhaps"))}

@@ -1,0 +1,157 @@
+"""Rewriting with the rewriter: one move at a time, each candidate read again, checked and judged."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from mightnot.editing.differences import Alignment
+from mightnot.editing.tags import JUDGED_REFUSALS
+from mightnot.model.goals import Goal
+from mightnot.model.judging import Judge, Proposals, Task, signs_of
+from mightnot.model.reader import Statement
+from mightnot.model.rewriting import TOO_LONG, UNSURE, Outcome, Sentence
+from mightnot.model.versions import Version, fault_of, planned
+from mightnot.model.word_reader import Passage, WordReader
+from mightnot.schema.factors import UNCERTAINTY
+from mightnot.schema.moves import Move, latent_of
+
+CANDIDATES = 3
+# A candidate this good ends the search, and below these log-odds of an edit only the first is tried.
+SURE_ENOUGH, HOPELESS = 0.85, -2.0
+# Other wordings of a hedge lie elsewhere along the latent.
+OTHER_CERTAINTIES = (0.75, 0.52, 0.62, 0.42, 0.85, 0.25, 0.93)
+
+
+@dataclass
+class _Search:
+    """The search for one move of one sentence. The first task is the move itself."""
+
+    version: Version
+    tasks: list[Task]
+    wanted: int
+    candidates: Iterator[tuple[Task, Proposals, str, float]] = field(init=False)
+    found: list[Version] = field(default_factory=list)
+    reason: str | None = None
+
+
+class Rewriter:
+    def __init__(self, words: WordReader, judge: Judge, min_confidence: float) -> None:
+        self.words, self.reader, self.judge, self.min_confidence = words, words.reader, judge, min_confidence
+
+    def rewrite(self, sentences: Sequence[Sentence], goal: Goal) -> list[Outcome]:
+        reads_words = goal.flips or goal.hedged is not None or any(sentence.aim for sentence in sentences)
+        outcomes = [Outcome() for _ in sentences]
+        plans: dict[int, tuple[Version, list[Move]]] = {}
+        for at, (statement, passage) in enumerate(self._read([one.text for one in sentences], reads_words)):
+            if statement.word_states is not None:
+                plans[at] = planned(self._first_version(sentences[at], statement, passage), goal)
+            elif reads_words or any(statement.classes[name] != index for name, index in goal.states.items()):
+                outcomes[at] = Outcome(reason=TOO_LONG)
+        while plans := {at: plan for at, plan in plans.items() if plan[1]}:
+            searches = [_search(version, moves[0], goal, len(moves) == 1) for version, moves in plans.values()]
+            self._run(searches, goal, reads_words)
+            for (at, (_, moves)), search in zip(list(plans.items()), searches, strict=True):
+                if search.found and len(moves) > 1:
+                    plans[at] = (search.found[0], moves[1:])
+                else:
+                    outcomes[at] = _outcome(sentences[at], search, goal)
+                    del plans[at]
+        return outcomes
+
+    def _read(self, texts: list[str], reads_words: bool) -> list[tuple[Statement, Passage | None]]:
+        statements = self.reader.read(texts, keep_states=True, keep_units=reads_words)
+        passages = iter(self.words.label([one for one in statements if one.unit_states is not None]))
+        return [(one, None if one.unit_states is None else next(passages)) for one in statements]
+
+    def _first_version(self, sentence: Sentence, statement: Statement, passage: Passage | None) -> Version:
+        def within(start: int, end: int) -> list[int]:
+            return [at for at, word in enumerate(statement.words) if word.start < end and start < word.end]
+
+        version = Version(self.words, statement, passage)
+        if sentence.aim:
+            version.aim = version.claims.aimed_word(within(*sentence.aim) or range(len(statement.words)))
+        quotes = [within(*span) for span in sentence.quotes]
+        version.quoted = frozenset(at for words in quotes if version.aim not in words for at in words)
+        return version
+
+    def _run(self, searches: list[_Search], goal: Goal, reads_words: bool) -> None:
+        least = self.min_confidence if goal.min_confidence is None else goal.min_confidence
+        proposed = iter(self.judge.propose([task for one in searches for task in one.tasks], goal.contractions))
+        for search in searches:
+            own = [(task, next(proposed)) for task in search.tasks]
+            search.candidates = _candidates(own, search.wanted)
+            if (first := own[0][1]).outcome < 0 or first.refusal == "quoted":
+                search.reason = JUDGED_REFUSALS.get(first.refusal, first.refusal)
+        open_ = searches
+        while tries := [(one, candidate) for one in open_ if (candidate := next(one.candidates, None))]:
+            self._try(tries, goal, reads_words, least)
+            open_ = [one for one, _ in tries if not _is_done(one)]
+        for search in searches:
+            search.found = _ranked(search)
+
+    def _try(
+        self,
+        tries: list[tuple[_Search, tuple[Task, Proposals, str, float]]],
+        goal: Goal,
+        reads_words: bool,
+        least: float,
+    ) -> None:
+        passed = []
+        read = self._read([text for _, (_, _, text, _) in tries], reads_words)
+        for (search, (task, proposals, _, odds)), (statement, passage) in zip(tries, read, strict=True):
+            if statement.word_states is None:
+                search.reason = search.reason or TOO_LONG
+                continue
+            alignment = Alignment(task.statement.words, statement.words)
+            after = search.version.edited(statement, passage, alignment)
+            if fault := fault_of(search.version, after, alignment, task.move, goal):
+                search.reason = search.reason or fault
+            else:
+                passed.append((search, after, (task, statement, alignment), proposals.outcome, odds))
+        verdicts = self.judge.verdicts([edit for _, _, edit, _, _ in passed])
+        for (search, after, (task, _, _), outcome, odds), verdict in zip(passed, verdicts, strict=True):
+            after.confidence *= self.judge.confidence(signs_of(task.move, verdict, outcome, odds))
+            if after.confidence >= least:
+                search.found.append(after)
+            else:
+                search.reason = search.reason or UNSURE
+
+
+def _search(version: Version, move: Move, goal: Goal, is_last: bool) -> _Search:
+    move, wanted = replace(move, at=version.aim), goal.wanted if is_last else 1
+    moves = [move]
+    if wanted > 1 and move.factor == UNCERTAINTY.name and move.adds and not move.graded:
+        moves += [replace(move, target=latent_of(certainty), graded=True) for certainty in OTHER_CERTAINTIES]
+    return _Search(version, [Task(version.statement, one, version.quoted) for one in moves], wanted)
+
+
+def _candidates(proposed: list[tuple[Task, Proposals]], wanted: int) -> Iterator[tuple[Task, Proposals, str, float]]:
+    seen = set()
+    for task, proposals in proposed:
+        count = CANDIDATES + wanted - 1 if proposals.outcome > HOPELESS else 1
+        for _, (text, odds) in zip(range(count), proposals.edits, strict=False):
+            if text not in seen:
+                seen.add(text)
+                yield task, proposals, text, odds
+
+
+def _is_done(search: _Search) -> bool:
+    return len(search.found) >= search.wanted and any(one.confidence >= SURE_ENOUGH for one in search.found)
+
+
+def _ranked(search: _Search) -> list[Version]:
+    """The first that is sure enough leads, so that asking for alternatives does not change the answer."""
+    leader = next((one for one in search.found if one.confidence >= SURE_ENOUGH), None)
+    return sorted(search.found, key=lambda one: (one is not leader, -one.confidence))[: search.wanted]
+
+
+def _outcome(sentence: Sentence, search: _Search, goal: Goal) -> Outcome:
+    if not search.found:
+        return Outcome(reason=search.reason or UNSURE)
+    # A later move may have undone an earlier one.
+    found = [one for one in search.found if all(one.has(name, goal) == index for name, index in goal.states.items())]
+    if not found:
+        return Outcome(reason="no edit reaches both of the states asked for")
+    if found[0].statement.text == sentence.text:
+        return Outcome()
+    wordings = [one.statement.text for one in found if one.statement.text != sentence.text]
+    return Outcome(wordings, confidence=found[0].confidence)
