@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import mightnot
-from benchmarks.shipped import content, detection, hedges, rewriting, speed, terms
+from benchmarks.shipped import content, detection, fresh_rewrites, hedges, rewriting, speed, terms
 from benchmarks.shipped.bench import Bench
 from mightnot.corpus.store import load_corpus
 
@@ -22,6 +22,8 @@ SECTIONS = {
     "cases": rewriting.cases,
     "pairs": rewriting.pairs,
     "flips": rewriting.flips,
+    "quality": fresh_rewrites.quality,
+    "grades": fresh_rewrites.grades,
     "mig": content.information_gap,
     "content": content.negation_pairs,
     "similarity": content.similarity,
@@ -40,8 +42,7 @@ def main() -> None:
     parser.add_argument("--medspacy-python", help="an interpreter that has medspacy 1.3.1")
     parser.add_argument("--earlier-python", help="an interpreter that has an earlier mightnot, to time beside this one")
     parser.add_argument("--python", default=sys.executable, help="the interpreter whose mightnot is timed")
-    parser.add_argument("--sample", type=Path, help="write 100 changed outputs a direction here, for a reader")
-    parser.add_argument("--sample-seed", type=int, default=1)
+    parser.add_argument("--sample", type=Path, help="write the rewrites that have no verdict here, for a reader")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     options = parser.parse_args()
     bench = Bench(mightnot.load(options.model), load_corpus(options.data), options)
