@@ -18,12 +18,15 @@ from mightnot.text.pieces import PieceTokenizer
 from mightnot.text.words import Word, split_words
 
 LESSONS_PER_ROW = 2
+# An output costs two more passes, and the teacher's tell the judge little.
+JUDGED_SHARE_OF_WEAK = 0.2
 
 
 @dataclass
 class _Passes:
     """The sentences that the encoder reads, and the passes of the rewriter over their words."""
 
+    texts: list[str] = field(default_factory=list)
     sentences: list[list[Word]] = field(default_factory=list)
     word_count: int = 0
     words: list[np.ndarray] = field(default_factory=list)
@@ -32,6 +35,7 @@ class _Passes:
     answers: list[tuple[int, int]] = field(default_factory=list)
 
     def read(self, text: str) -> tuple[list[Word], np.ndarray]:
+        self.texts.append(text)
         self.sentences.append(words := split_words(text))
         self.word_count += len(words)
         return words, np.arange(self.word_count - len(words), self.word_count)
@@ -59,6 +63,8 @@ class LessonFeaturizer:
                 is_decided = lesson.refusal is not None or lesson.good
                 outcome = self._outcomes.get(lesson.refusal, IGNORED) if is_decided else IGNORED
                 passes.add(places, features, self._tag_targets(lesson, len(words)), outcome, IGNORED)
+                if rng and not row.gold and rng.random() >= JUDGED_SHARE_OF_WEAK:
+                    continue
                 for verdict, outputs in enumerate((lesson.bad, lesson.good)):
                     for output in _some(outputs, 1, rng):
                         edited, own = passes.read(output)
@@ -70,7 +76,7 @@ class LessonFeaturizer:
         lanes = pack_words([len(words) for words in passes.words], self.device)
         targets = LessonTargets(lanes, *(on_device(array, self.device) for array in arrays))
         pieces = pack_pieces([self.tokenizer.pieces(words) for words in passes.sentences], self.device)
-        return Batch(len(rows), pieces=pieces, share=share, lessons=targets)
+        return Batch(len(rows), pieces=pieces, texts=passes.texts, share=share, lessons=targets)
 
     def _tag_targets(self, lesson: Lesson, length: int) -> list[int] | None:
         """A word whose tag is too rare to learn is left out, and the rest of its edit still teaches."""

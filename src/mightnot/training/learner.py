@@ -10,7 +10,7 @@ from mightnot.errors import RecipeError
 from mightnot.nn.batch import Batch
 from mightnot.nn.featurizer import Featurizer
 from mightnot.nn.matmul import has_fast_bfloat16
-from mightnot.nn.vae import Vae
+from mightnot.nn.vae import Inference, Vae
 from mightnot.objectives.adversarial import Adversarial
 from mightnot.objectives.anchor import Anchor
 from mightnot.objectives.base import CriticObjective, Forward, Objective, Term
@@ -163,6 +163,9 @@ class Learner:
     def dev_batch(self, rows: Sequence[Row]) -> Batch:
         return self.featurizer.of_rows(rows)
 
+    def infer(self, batch: Batch, gather: Callable[[Tensor, int], Tensor] | None = None) -> Inference:
+        return self.vae.infer(batch, gather)
+
     def step(self, batch: Batch, step: int, progress: float) -> dict[str, Tensor]:
         """Update the critics, then the VAE. The losses stay on the device."""
         seeds = np.random.SeedSequence([self.recipe.seed, step, self.team.share.rank])
@@ -179,7 +182,7 @@ class Learner:
         return {name: loss.detach() for name, loss in losses.items()}
 
     def _losses(self, batch: Batch, progress: float) -> dict[str, Tensor]:
-        forward = Forward(self.vae, batch, self.vae.infer(batch, self.team.gather), progress)
+        forward = Forward(self.vae, batch, self.infer(batch, self.team.gather), progress)
         losses = {f"{name}/critic": self._update_critic(name, forward) for name in self.critics}
         terms = {name: term for one in self.objectives.values() for name, term in one.terms(forward).items()}
         return {"loss": total(terms)} | {name: term.value.detach() for name, term in terms.items()} | losses

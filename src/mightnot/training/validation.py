@@ -27,7 +27,7 @@ def _passes(learner: Learner, rows: Sequence[Row]) -> Iterator[Forward]:
     for start in range(0, len(rows), BATCH_ROWS):
         batch = learner.dev_batch(rows[start : start + BATCH_ROWS])
         # At full progress every β has its final value, so that losses compare across the run.
-        yield Forward(vae, batch, vae.infer(batch), progress=1.0)
+        yield Forward(vae, batch, learner.infer(batch), progress=1.0)
 
 
 class _Predictions:
