@@ -6,7 +6,7 @@ import pytest
 import torch
 
 import mightnot
-from benchmarks.finetune import COMMANDS, TERM_COMMANDS
+from benchmarks.finetune import COMMANDS, PAIR_COMMANDS, TERM_COMMANDS
 from mightnot.corpus.sieve import text_key
 from mightnot.objectives.base import Forward
 from mightnot.schema.rows import Row
@@ -81,7 +81,7 @@ def test_every_term_of_the_tutorial_is_kept(tmp_path):
     assert list(mightnot.prepare(LOGS / "terms.csv", tmp_path)["counts"].values()) == [{"kept": 209, "read": 209}]
 
 
-@pytest.mark.parametrize("section", [COMMANDS, TERM_COMMANDS], ids=["sentences", "terms"])
+@pytest.mark.parametrize("section", [COMMANDS, TERM_COMMANDS, PAIR_COMMANDS], ids=["sentences", "terms", "pairs"])
 def test_the_benchmark_runs_the_commands_of_the_tutorial(section):
     commands = "".join(f"mightnot {' '.join(map(str, command))}\n" for command in section)
     assert commands.replace(f"{ROOT}/", "") in (LOGS.parent / "finetune.md").read_text(encoding="utf-8")

@@ -1,18 +1,22 @@
 """Keeps a fine-tuned model near the one that it started from, wherever the labels do not ask for a change."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from mightnot.nn.batch import on_device, pack_anchors, pack_runs
+from mightnot.nn.batch import IGNORED, Batch, on_device, pack_anchors, pack_runs
 from mightnot.nn.edit import EditDecoder, steering_features
+from mightnot.nn.rewriter import RewriterNetwork, counted_votes
 from mightnot.nn.vae import Inference, Vae
 from mightnot.nn.words import WordNetwork
 from mightnot.objectives.base import Forward, Objective, Term
 from mightnot.schema.factors import CONTENT, MISSING
+
+REWRITER_WEIGHT, LOG_ODDS_WEIGHT = 2.5, 0.3
 
 
 class Anchor(Objective):
@@ -40,6 +44,47 @@ class Anchor(Objective):
         if start.words and self.word_labels:
             sums["words"] = _word_divergence(forward, start.words, before, self.word_labels)
         return {f"anchor/{name}": Term(batch.per_row(value), self.weight) for name, value in sums.items()}
+
+
+@dataclass(frozen=True)
+class RehearsedBatch(Batch):
+    rehearsed: Batch | None = None
+
+
+class RewriterAnchor(Objective):
+    """On general sentences, a rewriter that learns a user's pairs must still answer as the starting one does."""
+
+    def __init__(self, weight: float, start: RewriterNetwork, infer: Callable[[Batch], Inference]) -> None:
+        super().__init__()
+        self.weight, self._infer = weight, infer
+        self._start = (start.eval().requires_grad_(False),)
+
+    def terms(self, forward: Forward) -> dict[str, Term]:
+        vae, batch = forward.vae, forward.batch.rehearsed if isinstance(forward.batch, RehearsedBatch) else None
+        if batch is None:
+            return {}
+        targets, states = batch.lessons, self._infer(batch).encoded.word_states
+        assert vae.rewriter and targets and states is not None
+        inputs = (states.index_select(0, targets.word), targets.steering, targets.lanes, vae.mixed)
+        now, old = vae.rewriter(*inputs), self._start[0](*inputs)
+        votes, old_votes = (counted_votes(one.votes, targets.lanes) for one in (now, old))
+        is_judged = targets.verdict != IGNORED
+        tags = _divergences(now.tags, old.tags) * ~is_judged[:, None].expand_as(targets.lanes.real)[targets.lanes.real]
+        # Confidence is calibrated on log-odds, so they are held even where the probabilities are near 0 or 1.
+        moved = functional.smooth_l1_loss(votes, old_votes, reduction="none")
+        outcomes = _divergences(votes[:, :-1], old_votes[:, :-1]) + LOG_ODDS_WEIGHT * moved[:, :-1].mean(1)
+        sums = {
+            "tags": tags.sum(),
+            "outcome": (outcomes * ~is_judged).sum(),
+            "judge": LOG_ODDS_WEIGHT * (moved[:, -1] * is_judged).sum(),
+        }
+        return {
+            f"anchor/{name}": Term(batch.per_row(value), REWRITER_WEIGHT * self.weight) for name, value in sums.items()
+        }
+
+
+def _divergences(logits: Tensor, old: Tensor) -> Tensor:
+    return functional.kl_div(logits.log_softmax(-1), old.softmax(-1), reduction="none").sum(-1)
 
 
 def _distances(forward: Forward, before: Inference, latent: str) -> Tensor:

@@ -37,7 +37,7 @@ class Table(NamedTuple):
 def summary_tables(info: Mapping[str, Any]) -> list[Table]:
     """The paper's Tables 6, 7 and 8 or 15, then what was left out; only those that `info` can fill."""
     if "factors" in info:
-        tables = [_sizes(info), _classes(info), _statuses(info), _weak_labels(info), _counts(info)]
+        tables = [_sizes(info), _classes(info), _statuses(info), _pairs(info), _weak_labels(info), _counts(info)]
     else:
         tables = [_features(info), _scores(info), _statistics(info), _counts(info)]
     return [table for table in tables if table.rows]
@@ -75,6 +75,11 @@ def _classes(info: Mapping[str, Any]) -> Table:
 def _statuses(info: Mapping[str, Any]) -> Table:
     rows = [[name, *(f"{count:,}" for count in counts.values())] for name, counts in info.get("statuses", {}).items()]
     return Table("Terms of each status", ["Status", *info["statistics"]], rows)
+
+
+def _pairs(info: Mapping[str, Any]) -> Table:
+    rows = [[name, *(f"{count:,}" for count in counts.values())] for name, counts in info.get("pairs", {}).items()]
+    return Table("Pairs in each direction", ["Direction", *info["statistics"]], rows)
 
 
 def _weak_labels(info: Mapping[str, Any]) -> Table:

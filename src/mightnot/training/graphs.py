@@ -11,7 +11,7 @@ from mightnot.nn.vae import Vae
 from mightnot.nn.words import head_name
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe, side_by_side
-from mightnot.storage.graph import GraphWriter
+from mightnot.storage.graph import GraphWriter, stored_parameters
 
 Parameters = Mapping[str, np.ndarray]
 END = 2**31
@@ -25,7 +25,9 @@ def write_graphs(vae: Vae, recipe: Recipe, assets: Assets) -> dict[str, bytes]:
     if vae.words:
         graphs["words"] = _words_graph(parameters, recipe)
     if vae.screen:
-        table = vae.screen.table(weights["encoder.transformer.embeddings.word_embeddings.weight"])
+        # From the rounded embeddings, so that a run which leaves them alone exports the same screen again.
+        rounded = stored_parameters(graphs["encoder"])["encoder.transformer.embeddings.word_embeddings.weight"]
+        table = vae.screen.table(torch.tensor(rounded))
         graphs["screen"] = _screen_graph(parameters | {"_table.weight": table.numpy()})
     if vae.rewriter:
         graphs["rewriter"] = _rewriter_graph(parameters, recipe, assets.transformer)

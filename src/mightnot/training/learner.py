@@ -62,6 +62,7 @@ class Learner:
         self.recipe, self.team = recipe, team
         self.flipper = Flipper(recipe) if recipe.training.flipped_share else None
         rehearses = recipe.objectives.anchor.weight and recipe.decoder.kind == "edit"
+        rehearses = rehearses and not recipe.training.only_rewriter
         self.rehearsal = Rehearsal(recipe.seed, bool(recipe.words.labels)) if rehearses else None
         self.featurizer = Featurizer(recipe, assets, device)
         precision = recipe.training.precision
@@ -124,7 +125,9 @@ class Learner:
         added = {name: tensor for name, tensor in own.items() if name.startswith(OPTIONAL_PARTS)}
         kept = {name: tensor for name, tensor in stored.items() if name in own or not name.startswith(OPTIONAL_PARTS)}
         for name in kept.keys() & {"rewriter.tags.weight", "rewriter.tags.bias"}:
-            kept[name] = torch.cat([kept[name], own[name][len(kept[name]) :]])
+            # A new tag starts as the average one, which is unlikely everywhere; a random one would not be.
+            average = kept[name].mean(0, keepdim=True)
+            kept[name] = torch.cat([kept[name], average.expand_as(own[name][len(kept[name]) :])])
         try:
             vae.load_weights(added | kept)
         except ValueError:

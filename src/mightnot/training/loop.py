@@ -173,7 +173,9 @@ class Run:
         start = open_folder(self.config.start_from).manifest if self.config.start_from else None
         earlier = {name: head.temperature for name, head in start.heads.items()} if start else {}
         manifest = self._manifest(earlier | fitted, finished=True)
-        calibration = self._calibration(manifest, rows) if self.config.only_rewriter else {}
+        # An anchored rewriter keeps its scale, and a user's pairs hold no bad outputs to fit another on.
+        calibrates = self.config.only_rewriter and not self.learner.recipe.objectives.anchor.weight
+        calibration = self._calibration(manifest, rows) if calibrates else {}
         self._publish(manifest.model_copy(update={"calibration": calibration or (start.calibration if start else {})}))
         (self.folder / CHECKPOINT).unlink()
 

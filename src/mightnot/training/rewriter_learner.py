@@ -10,7 +10,8 @@ from torch import Tensor
 from mightnot.nn.batch import Batch
 from mightnot.nn.latents import Encoded
 from mightnot.nn.lesson_targets import LessonFeaturizer
-from mightnot.nn.vae import Inference
+from mightnot.nn.vae import Inference, Vae
+from mightnot.objectives.anchor import RehearsedBatch, RewriterAnchor
 from mightnot.objectives.base import Objective
 from mightnot.objectives.rewriting import Lessons
 from mightnot.runtime.onnx import OnnxRuntime
@@ -20,6 +21,8 @@ from mightnot.schema.rows import Row
 from mightnot.text.words import split_words
 from mightnot.training.graphs import write_graphs
 from mightnot.training.learner import Learner
+from mightnot.training.rehearsal import MoveRehearsal
+from mightnot.training.slips import with_slips
 from mightnot.training.team import ALONE, Team
 
 
@@ -28,9 +31,16 @@ class RewriterLearner(Learner):
         super().__init__(recipe, assets, device, team)
         self._assets = assets
         self._lessons = LessonFeaturizer([factor.name for factor in recipe.factors], assets, device)
+        self._moves = MoveRehearsal() if recipe.objectives.anchor.weight else None
 
     def _objectives(self, assets: Assets) -> dict[str, Objective]:
-        return {"rewriter": Lessons()}
+        if not (weight := self.recipe.objectives.anchor.weight):
+            return {"rewriter": Lessons()}
+        start = Vae(self.recipe, assets, self.vae.mixed)
+        self.load_start(start)
+        assert start.rewriter
+        anchor = RewriterAnchor(weight, start.rewriter.to(self.featurizer.device), self.infer)
+        return {"rewriter": Lessons(), "anchor": anchor}
 
     def _freeze(self) -> None:
         assert self.vae.rewriter
@@ -54,7 +64,12 @@ class RewriterLearner(Learner):
         return Inference(Encoded(torch.empty(0), torch.from_numpy(np.concatenate(reading.word_states))), {}, {})
 
     def batch(self, rows: Sequence[Row], step: int) -> Batch:
-        return self._lessons.of_rows(rows, np.random.default_rng([self.recipe.seed, step]), self.team.share)
+        rng, share = np.random.default_rng([self.recipe.seed, step]), self.team.share
+        if not self._moves:
+            return self._lessons.of_rows(rows, rng, share)
+        own = self._lessons.of_rows([with_slips(row, rng) for row in rows], rng, share)
+        rehearsed = self._lessons.of_rows(self._moves.rows(len(rows), rng), rng, share)
+        return RehearsedBatch(**vars(own), rehearsed=rehearsed)
 
     def dev_batch(self, rows: Sequence[Row]) -> Batch:
         return self._lessons.of_rows(rows)

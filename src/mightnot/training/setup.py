@@ -57,6 +57,33 @@ def _check_lessons(recipe: Recipe, corpus: Corpus) -> None:
             raise InputError(f"row {row.id} rewrites the factor {name}, which this model lacks")
 
 
+def teaches_pairs(recipe: Recipe, corpus: Corpus) -> bool:
+    """Whether a recipe that adapts a whole model is given rewrites, which only the rewriter learns from."""
+    rows = corpus.splits["train"]
+    if recipe.training.only_rewriter or not recipe.training.start_from or not any(row.lessons for row in rows):
+        return False
+    if any(row.spans or any(row.labels.get(one.field) is not None for one in recipe.factors) for row in rows):
+        raise InputError(
+            f"{corpus.name} holds both labels and rewrites; prepare each on its own, train on the labels, "
+            "and then on the rewrites with --set training.start_from=THAT_RUN"
+        )
+    return True
+
+
+def for_pairs(recipe: Recipe) -> Recipe:
+    """The recipe with only its rewriter trained, at the starting model's depth and threshold."""
+    assert recipe.training.start_from
+    start = open_folder(recipe.training.start_from).manifest.recipe.rewriter
+    if not start.layers:
+        raise RecipeError(
+            f"{recipe.training.start_from} has no rewriter to learn rewrites with; "
+            "start from the shipped model, default, or one fine-tuned from it"
+        )
+    rewriter = start.model_copy(update=recipe.rewriter.model_dump(exclude_unset=True, exclude={"layers"}))
+    training = recipe.training.model_copy(update={"only_rewriter": True})
+    return recipe.model_copy(update={"rewriter": rewriter, "training": training})
+
+
 def with_parts_of_start(recipe: Recipe) -> Recipe:
     """What a run does not train stays as its starting model has it."""
     start = open_folder(recipe.training.start_from).manifest.recipe if recipe.training.start_from else None
@@ -64,7 +91,8 @@ def with_parts_of_start(recipe: Recipe) -> Recipe:
         if start.decoder.kind != "edit":
             raise RecipeError(f"{recipe.training.start_from} is no edit model, so it can have no rewriter")
         own = {name: getattr(recipe, name) for name in ("name", "seed", "rewriter", "training")}
-        return start.model_copy(update=own)
+        objectives = start.objectives.model_copy(update={"anchor": recipe.objectives.anchor})
+        return start.model_copy(update=own | {"objectives": objectives})
     if recipe.rewriter.layers and not (start and start.rewriter.layers):
         raise RecipeError("a new rewriter is trained in a run of its own; train the recipe rewriter after this one")
     if start and not recipe.rewriter.layers and recipe.decoder.kind == "edit":

@@ -22,11 +22,14 @@ from mightnot.training.cpu import tuned_cpu
 from mightnot.training.learner import Learner, under
 from mightnot.training.loop import Run
 from mightnot.training.monitor import TENSORBOARD
+from mightnot.training.pair_scores import pair_lines
 from mightnot.training.rewriter_learner import RewriterLearner
 from mightnot.training.setup import (
     check_corpus,
+    for_pairs,
     make_assets,
     set_first_weights,
+    teaches_pairs,
     with_learnable_labels,
     with_parts_of_start,
 )
@@ -46,6 +49,8 @@ def start_run(
     visible: bool,
 ) -> Model:
     """Train to the end of the budget. Every process of a team gets the best model."""
+    has_pairs = teaches_pairs(recipe, corpus)
+    recipe = for_pairs(recipe) if has_pairs else recipe
     recipe = with_learnable_labels(_as_begun(with_parts_of_start(recipe), folder, overwrite), corpus)
     check_corpus(recipe, corpus)
     with (
@@ -79,7 +84,7 @@ def start_run(
                 f"cannot write to {folder} ({cause}); mend that, and the same command resumes"
             ) from error
         model = team.from_leader(load(folder, device=device) if team.leads else None)
-    for line in status_lines(model, corpus) if visible and team.leads else ():
+    for line in (pair_lines if has_pairs else status_lines)(model, corpus) if visible and team.leads else ():
         print(line, file=sys.stderr, flush=True)
     return model
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import uuid
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,11 +12,13 @@ from mightnot.corpus.statistics import factor_statistics, status_statistics
 from mightnot.errors import InputError
 from mightnot.files import resolved, sha256_of
 from mightnot.preparation.own.distinct import distinct_entries
-from mightnot.preparation.own.entries import Ledger
-from mightnot.preparation.own.labellers import MODEL, Labeller, Progress, check_choice
+from mightnot.preparation.own.entries import Entry, Ledger
+from mightnot.preparation.own.labellers import MODEL, Labeller, Progress, check_choice, load_labeller
 from mightnot.preparation.own.labels import BUILT_IN, named_columns, settle_classes
+from mightnot.preparation.own.pair_files import are_pairs
+from mightnot.preparation.own.pair_rows import pair_entries, pair_statistics
 from mightnot.preparation.own.sources import Source, SourceReader, find_sources
-from mightnot.preparation.own.splitting import FEWEST_HELD_OUT, split_entries
+from mightnot.preparation.own.splitting import FEWEST_HELD_OUT, LABELLED_STRIDE, split_entries
 from mightnot.preparation.own.term_rows import warn_of_doubtful_terms
 from mightnot.preparation.public import CORPORA
 from mightnot.preparation.saving import build_once, corpus_files
@@ -83,6 +86,12 @@ def _build(
     if not any(entry.text for entry in entries):
         raise InputError(f"there is no text in {', '.join(str(source.path) for source in sources)}; check the file")
     reader.require_named_columns()
+    if are_pairs(entries, reader.without_labels):
+        return _build_pairs(pair_entries(entries, load_labeller(choice, device), ledger, progress), seed, ledger)
+    for file in reader.without_labels:
+        warn(f"{file} has no label column, so its rows are unlabelled; name one with --factor negated=COLUMN")
+    for entry in entries:
+        entry.lessons = ()
     warn_of_doubtful_terms(entries)
     factors = [*BUILT_IN.values(), *(settle_classes(field, entries) for field in columns if field not in BUILT_IN)]
     chosen = split_entries(distinct_entries(entries, ledger), seed, ledger)
@@ -104,6 +113,16 @@ def _build(
         info={"factors": described, "weak_labels": labeller.report()} | ({"statuses": statuses} if statuses else {}),
         left_out=ledger.left_out,
     )
+
+
+def _build_pairs(entries: Sequence[Entry], seed: int, ledger: Ledger) -> UnsavedCorpus:
+    if (count := len({entry.key for entry in entries})) < LABELLED_STRIDE:
+        causes = Counter(row["reason"].replace("_", " ") for row in ledger.left_out)
+        lost = "".join(f", {number:,} {cause}" for cause, number in causes.items())
+        raise InputError(f"the pairs give {count} usable text(s){lost}; give at least {LABELLED_STRIDE}")
+    splits = {split: [entry.row({}) for entry in own] for split, own in split_entries(entries, seed, ledger).items()}
+    info = {"factors": {}, "pairs": pair_statistics(splits)}
+    return UnsavedCorpus(splits, ledger.counts, info=info, left_out=ledger.left_out)
 
 
 def _warn_of_rare_classes(described: Mapping[str, Any]) -> None:

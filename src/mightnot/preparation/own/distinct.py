@@ -10,7 +10,7 @@ from mightnot.text.words import APOSTROPHES, split_words
 
 # What the pretrained encoder can train on, beside its start and end marks.
 MOST_WORDS = MAX_PIECES - 2
-_STRAIGHTEN = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys("“”", '"'))
+STRAIGHTEN = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys("“”", '"'))
 # A text that the user put in two splits stays where it is scored.
 PRECEDENCE = {"test": 0, "dev": 1, "train": 2, None: 3}
 
@@ -24,10 +24,10 @@ def distinct_entries(entries: Iterable[Entry], ledger: Ledger) -> list[Entry]:
     copies: dict[str, list[Entry]] = {}
     for entry in entries:
         ledger.enter(entry)
-        if fault := _fault(entry):
+        if fault := fault_of(entry):
             ledger.leave_out(entry, fault)
             continue
-        spelling = " ".join(entry.text.casefold().translate(_STRAIGHTEN).split())
+        spelling = " ".join(entry.text.casefold().translate(STRAIGHTEN).split())
         if first.setdefault(spelling, entry) is not entry:
             copies.setdefault(spelling, [first[spelling]]).append(entry)
     for spelling, found in copies.items():
@@ -48,7 +48,7 @@ def distinct_entries(entries: Iterable[Entry], ledger: Ledger) -> list[Entry]:
     return list(first.values())
 
 
-def _fault(entry: Entry) -> str | None:
+def fault_of(entry: Entry) -> str | None:
     """Why the entry cannot be trained on. Sets the key of one that can."""
     if entry.fault or not entry.text:
         return entry.fault or "empty"

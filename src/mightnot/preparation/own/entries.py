@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mightnot.corpus.records import PartlyGoldRow
+from mightnot.schema.moves import Lesson
 from mightnot.schema.rows import Label, Row, Span
 
 
@@ -13,7 +14,7 @@ class Entry:
     """`given` holds the user's labels and `others` the other columns. `split` is None until one is chosen.
 
     Texts with one `key` look the same to the paper's model, so they belong in one split.
-    `term` holds the cells of a term's row, and `fault` says why they gave no `spans`.
+    `term` and `pair` hold the cells of such rows, and `fault` says why they gave no `spans` or `lessons`.
     """
 
     file: str
@@ -29,10 +30,12 @@ class Entry:
     weak_spans: bool = False
     term: dict[str, str] = field(default_factory=dict)
     fault: str | None = None
+    pair: dict[str, str] = field(default_factory=dict)
+    lessons: tuple[Lesson, ...] = ()
 
     @property
     def is_labelled(self) -> bool:
-        return bool(self.given or (self.spans and not self.weak_spans))
+        return bool(self.given or self.lessons or (self.spans and not self.weak_spans))
 
     def row(self, weak: dict[str, Label]) -> Row:
         """`weak` has every factor's field: a weak label, or None."""
@@ -41,7 +44,7 @@ class Entry:
         if guessed and self.given:
             given = tuple(self.given)
             return PartlyGoldRow(self.id, self.text, labels, self.source, False, spans=self.spans, gold_labels=given)
-        return Row(self.id, self.text, labels, self.source, self.is_labelled, spans=self.spans)
+        return Row(self.id, self.text, labels, self.source, self.is_labelled, spans=self.spans, lessons=self.lessons)
 
 
 class Ledger:
@@ -61,4 +64,5 @@ class Ledger:
         counts["kept"] -= 1
         counts[reason] += 1
         record = {"reason": reason, "place": entry.place} | ({"same_as": twin.place} if twin else {})
-        self.left_out.append(record | {"id": entry.id, "text": entry.text, "labels": entry.given | entry.term})
+        labels = entry.given | entry.term | entry.pair
+        self.left_out.append(record | {"id": entry.id, "text": entry.text, "labels": labels})

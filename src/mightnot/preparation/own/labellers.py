@@ -43,7 +43,7 @@ class Labeller:
         open_entries = [entry for split, entries in splits.items() for entry in entries if _is_open(entry, split)]
         lacking = [factor for factor in factors if any(factor.field not in entry.given for entry in open_entries)]
         lacking *= choice != NONE
-        self._model = _load(choice, device) if lacking and choice != NAIVE_BAYES else None
+        self._model = load_labeller(choice, device) if lacking and choice != NAIVE_BAYES else None
         self._by_model = [factor.field for factor in lacking if self._model and _knows(self._model, factor)]
         sample = {
             split: _sample(entries, FITTED_ROWS if split == "train" else SCORED_ROWS, seed)
@@ -130,10 +130,10 @@ def _sample(entries: Sequence[Entry], most: int, seed: int) -> list[Row]:
     return [entry.row({}) for entry in chosen]
 
 
-def _load(choice: str | Path, device: str | None) -> "Model":
+def load_labeller(choice: str | Path, device: str | None) -> "Model":
     from mightnot.model import load
 
-    return load(None if choice == MODEL else choice, device=device)
+    return load(None if choice in (MODEL, NAIVE_BAYES, NONE) else choice, device=device)
 
 
 def _knows(model: "Model", factor: Factor) -> bool:

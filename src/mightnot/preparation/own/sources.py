@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from mightnot.corpus.lesson_records import lessons_from
 from mightnot.corpus.records import RESERVED_FIELDS
 from mightnot.corpus.store import split_path
 from mightnot.errors import InputError
 from mightnot.preparation.own.entries import Entry
 from mightnot.preparation.own.labels import BUILT_IN, CellReader, label_columns
+from mightnot.preparation.own.pair_files import REWRITE_NAMES
 from mightnot.preparation.own.term_files import TermColumns
 from mightnot.preparation.own.term_rows import with_term
 from mightnot.preparation.own.word_labels import stored_spans
+from mightnot.schema.moves import Lesson
 from mightnot.schema.rows import SPLITS, Label
 from mightnot.tables.columns import find_column
 from mightnot.tables.escaping import to_json
@@ -53,12 +56,16 @@ def _name(path: Path) -> str:
 
 
 class SourceReader:
-    """`named` maps label fields to the columns that the user named for them."""
+    """`named` maps label fields to the columns that the user named for them.
+
+    `without_labels` lists the files that were given as labelled and have other columns, but none of labels.
+    """
 
     def __init__(self, options: ReadOptions, named: Mapping[str, str]) -> None:
         self._options, self._named = options, named
         self._cells = CellReader()
         self._columns: dict[str, None] = {}
+        self.without_labels: list[str] = []
 
     def read(self, source: Source) -> Iterator[Entry]:
         with self._open(source) as table:
@@ -108,10 +115,13 @@ class SourceReader:
             if source.labelled and (spans := stored_spans(record)):
                 entry.spans, entry.weak_spans, has_word_labels = spans, record.fields.get("gold") is False, True
                 del entry.others[layout.others["word_labels"]]
+            if source.labelled and (lessons := _stored_lessons(record)):
+                entry.lessons = lessons
+                del entry.others[layout.others["rewrite_lessons"]]
             yield with_term(entry, terms.cells(record)) if terms else entry
         has_labels = has_word_labels or any(layout.labels for layout in layouts.values())
         if source.labelled and len(table.columns) > 1 and not has_labels:
-            warn(f"{file} has no label column, so its rows are unlabelled; name one with --factor negated=COLUMN")
+            self.without_labels.append(file)
 
     def require_named_columns(self) -> None:
         """Call once all is read: each file may have only some of the label columns."""
@@ -133,7 +143,13 @@ class SourceReader:
                     with suppress(InputError):
                         named = replace(options, columns=self._options.columns)
                         table = stack.enter_context(open_table(source.path, named))
-            yield table or stack.enter_context(open_table(source.path, options))
+            try:
+                table = table or stack.enter_context(open_table(source.path, options))
+            except InputError:
+                if options.columns or not (source.labelled and (column := _beside_rewrite(source.path, options))):
+                    raise
+                table = stack.enter_context(open_table(source.path, replace(options, columns=(column,))))
+            yield table
 
     def _layout(self, columns: tuple[str, ...], table: Table, source: Source, terms: TermColumns | None) -> "_Layout":
         rest = [column for column in columns if column != find_column(table.text_columns[0], columns)]
@@ -174,6 +190,27 @@ class _Layout:
     id: str | None
     source: str | None
     split: str | None
+
+
+def _beside_rewrite(path: Path, options: ReadOptions) -> str | None:
+    """Of two columns of prose, the one that is not the rewrite. A pipe cannot be read twice."""
+    if not path.is_file():
+        return None
+    with suppress(InputError), open_table(path, replace(options, text_count=2)) as table:
+        others = [column for column in table.text_columns if not find_column(column, REWRITE_NAMES)]
+        return others[0] if len(others) == 1 else None
+    return None
+
+
+def _stored_lessons(record: Record) -> tuple[Lesson, ...]:
+    """The `rewrite_lessons` of a corpus's row. A field of another shape is the user's own."""
+    cell = record.fields.get("rewrite_lessons")
+    if not (isinstance(cell, list) and any(isinstance(one, dict) and "factor" in one for one in cell)):
+        return ()
+    try:
+        return lessons_from(cell, record.texts[0])
+    except InputError as error:
+        raise InputError(f"{record.place}: {error}; mend or remove that row") from None
 
 
 def _cell(record: Record, column: str | None) -> str:

@@ -8,7 +8,6 @@ from mightnot.errors import InputError
 from mightnot.preparation.own.distinct import PRECEDENCE
 from mightnot.preparation.own.entries import Entry, Ledger
 from mightnot.schema.rows import SPLITS
-from mightnot.schema.word_labels import TermStatus
 from mightnot.tables.records import warn
 
 # Dev and test each take one in so many texts.
@@ -63,11 +62,12 @@ def _deal(entries: list[Entry], splits: list[str], stride: int, seed: int) -> di
     if not splits:
         return {}
 
-    def order(entry: Entry) -> tuple[str, list[TermStatus], bytes]:
+    def order(entry: Entry) -> tuple[str, list[str], bytes]:
         # By the text, so that neither the order of the rows nor that of the files matters.
         draw = hashlib.blake2b(f"{seed} {entry.key}".encode(), digest_size=8).digest()
         statuses = sorted({*gold_statuses(entry.row({})).values()}) if entry.spans else []
-        return repr(sorted(entry.given.items())), statuses, draw
+        moves = [f"{one.move.factor} {one.move.adds} {one.refusal}" for one in entry.lessons[:1]]
+        return repr(sorted(entry.given.items())), [*statuses, *moves], draw
 
     ordered = sorted(entries, key=order)
     size = min(len(ordered) // stride, MOST_HELD_OUT)

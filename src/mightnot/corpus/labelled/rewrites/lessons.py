@@ -19,10 +19,14 @@ _MOVES = {
 _REFUSAL_OF_VERDICT = {"fixed": "fixed_cue", "other": "no_wording"}
 
 
+def move_of(rewrite: JudgedRewrite) -> Move:
+    at = None if rewrite.at is None else sum(word.end <= rewrite.at for word in split_words(rewrite.text))
+    return Move(*_MOVES[rewrite.direction], at, rewrite.mends)
+
+
 def lesson_of(rewrite: JudgedRewrite) -> Lesson:
     """A target that the tags cannot express still teaches the judge."""
-    at = None if rewrite.at is None else sum(word.end <= rewrite.at for word in split_words(rewrite.text))
-    move = Move(*_MOVES[rewrite.direction], at, rewrite.mends)
+    move = move_of(rewrite)
     bad = () if rewrite.output in (None, rewrite.target) else (str(rewrite.output),)
     if rewrite.target is None:
         return Lesson(move, refusal=_REFUSAL_OF_VERDICT.get(rewrite.verdict, rewrite.verdict), bad=bad)
