@@ -9,7 +9,7 @@ import argparse
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from mightnot.corpus.labelled.rewrites import TEXTS, judged_rewrites
+from mightnot.corpus.labelled.rewrites import COMPOSED, TEXTS, judged_rewrites
 from mightnot.corpus.labelled.rewrites.lines import CORRECTED, DIRECTIONS, GOOD, VERDICTS, JudgedRewrite
 from mightnot.editing.aligner import align
 from mightnot.editing.general_edits import is_general
@@ -25,13 +25,18 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     print()
 
 
+def model_answer(rewrite: JudgedRewrite) -> str:
+    """A composed pair has no output because no model was asked."""
+    return "changed" if rewrite.output else "not asked" if rewrite.source == COMPOSED else "refused"
+
+
 def print_verdicts(rewrites: Sequence[JudgedRewrite]) -> None:
-    counts = Counter((one.direction, one.output is None, one.verdict) for one in rewrites)
+    counts = Counter((one.direction, model_answer(one), one.verdict) for one in rewrites)
     print_table(
         ["Direction", "The model", *(f"`{verdict}`" for verdict in VERDICTS)],
         (
-            [f"`{direction}`", answer, *(f"{counts[direction, refused, verdict]:,}" for verdict in VERDICTS)]
-            for refused, answer in ((False, "changed"), (True, "refused"))
+            [f"`{direction}`", answer, *(f"{counts[direction, answer, verdict]:,}" for verdict in VERDICTS)]
+            for answer in ("changed", "refused", "not asked")
             for direction in DIRECTIONS
         ),
     )

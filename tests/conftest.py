@@ -11,7 +11,7 @@ import mightnot
 from benchmarks.shipped.cases import read_cases
 from mightnot.corpus.labelled.markup import marked_row, marks_of
 from mightnot.corpus.store import save_corpus
-from mightnot.schema.rows import Edit
+from mightnot.schema.rows import Edit, Span
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -59,7 +59,11 @@ def toy_rows():
             Edit("negation", tags={3 + uncertain: "DROP_NOT" if negated else "BEFORE:not"}),
             Edit("uncertainty", tags={3: "DELETE" if uncertain else "BEFORE:probably"}),
         )
-        yield replace(row, id=row.text, gold=quality in QUALITIES[:3], edits=edits)
+        verb = (len(subject) + 1, len(subject) + 3)
+        states = {"claim": "main", "claim_denied": negated, "claim_doubted": uncertain}
+        claims = [Span(label, *verb, (state,)) for label, state in states.items()]
+        spans = (*row.spans, Span("claim", 0, len(row.text), ("none",)), *claims)
+        yield replace(row, id=row.text, gold=quality in QUALITIES[:3], edits=edits, spans=spans)
 
 
 @pytest.fixture(scope="session")
@@ -127,3 +131,41 @@ def edit_model(edit_settings, toy_corpus, tmp_path_factory):
 @pytest.fixture(scope="session")
 def exported_model(edit_model, tmp_path_factory):
     return mightnot.export(edit_model, tmp_path_factory.mktemp("exported") / "model")
+
+
+@pytest.fixture(scope="session")
+def lesson_corpus(tmp_path_factory):
+    from tests.toy_lessons import lesson_splits
+
+    folder = tmp_path_factory.mktemp("lessons") / "corpus"
+    save_corpus(folder, lesson_splits(), {"name": "toy lessons"})
+    return folder
+
+
+@pytest.fixture(scope="session")
+def rewriter_settings(edit_model):
+    """Overrides that shrink the recipe `rewriter` to the toy lessons."""
+    return [
+        f"training.start_from='{edit_model}'",
+        "rewriter.layers=1",
+        "rewriter.learning_rate=1e-2",
+        "rewriter.min_tag_count=1",
+        "training.learning_rate=2e-2",
+        "training.batch_size=12",
+        "training.precision=float32",
+        "training.evaluations=1",
+        "training.dev_rows=20",
+        "training.steps=250",
+    ]
+
+
+@pytest.fixture(scope="session")
+def rewriter_model(rewriter_settings, lesson_corpus, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rewriter") / "run"
+    mightnot.train("rewriter", lesson_corpus, folder, overrides=rewriter_settings, device="cpu", progress=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def exported_rewriter(rewriter_model, tmp_path_factory):
+    return mightnot.export(rewriter_model, tmp_path_factory.mktemp("exported-rewriter") / "model")

@@ -45,7 +45,7 @@ def assert_aligns(source, target):
         ("It's warm.", "It isn't warm.", {1: "NOT"}),
         ("It won't fit any lid.", "It will fit some lid.", {2: "DROP_NOT", 4: "SWAP"}),
         ("It works.", "It seems to work.", {1: "MODAL:seems to"}),
-        ("Any of the old ovens fits.", "None of the old ovens fits.", {5: "DO_NOT:does"}),
+        ("Any of the old ovens fits.", "None of the old ovens fits.", {0: "WRITE:none"}),
         ("It fit, so I kept it.", "It didn't fit, so I didn't keep it.", {1: "DO_NOT:did", 5: "DO_NOT:did"}),
         ("I do not think we won.", "We did not win.", {3: "DROP_FRAME", 5: "DO_NOT:did"}),
         ("It is cheap and ugly.", "It isn't cheap but ugly.", {1: "NOT", 3: "WRITE:but"}),

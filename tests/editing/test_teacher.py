@@ -2,7 +2,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from mightnot.editing.tags import REFUSALS, apply_tags
+from mightnot.editing.mends.operations import apply_mended
+from mightnot.editing.tags import REFUSALS
 from mightnot.editing.teacher import add_pairs, parsing
 from mightnot.errors import InputError
 from mightnot.schema.rows import Row
@@ -17,7 +18,7 @@ def unlabelled(*texts):
 
 def flips(row, factor):
     edits = (edit for edit in row.edits if edit.factor == factor)
-    return [edit.refusal or apply_tags(row.text, split_words(row.text), edit.tags) for edit in edits]
+    return [edit.refusal or apply_mended(row.text, split_words(row.text), edit.tags) for edit in edits]
 
 
 def taught(text):

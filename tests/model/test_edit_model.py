@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import mightnot
 from mightnot.editing.mends.tag_search import TagSearch
 from mightnot.errors import UnsupportedError
+from mightnot.model.goals import Goal
 from mightnot.model.records import Rewrite
 from mightnot.model.rewriting import Outcome, _assemble
 from mightnot.schema.assets import Assets
@@ -85,8 +86,14 @@ def test_any_text_gets_consistent_results(model, text, negated, uncertain):
 
 @pytest.mark.parametrize(("target", "status", "rewrite"), [(1, "changed", "X. B."), (0, "refused", "A. B.")])
 def test_one_refused_sentence_spoils_a_removal_but_not_an_addition(target, status, rewrite):
-    result = _assemble("A. B.", [(0, 2), (3, 5)], [Outcome(["X."]), Outcome(reason="why")], {"negation": target})
+    result = _assemble("A. B.", [(0, 2), (3, 5)], [Outcome(["X."]), Outcome(reason="why")], Goal({"negation": target}))
     assert result == Rewrite("A. B.", rewrite, status, "sentence 2: why")
+
+
+def test_a_text_has_the_confidence_of_its_least_sure_changed_sentence():
+    outcomes = [Outcome(["X."], confidence=0.9), Outcome(), Outcome(["Z."], confidence=0.6)]
+    result = _assemble("A. B. C.", [(0, 2), (3, 5), (6, 8)], outcomes, Goal({"negation": 1}))
+    assert (result.rewrite, result.confidence) == ("X. B. Z.", 0.6)
 
 
 @pytest.mark.parametrize(

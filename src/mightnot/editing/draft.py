@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from mightnot.editing.contractions import spelled_out
 from mightnot.editing.inflection import is_common_word
 from mightnot.editing.splicing import splice
 from mightnot.text.lexicon import FUNCTION_WORDS, SENTENCE_ENDS, is_adverb
@@ -11,8 +12,6 @@ from mightnot.text.reading import as_read
 from mightnot.text.words import Word, model_form
 
 _FORMAL_LENGTH = 20
-_CONTRACTED = re.compile(r"(\w*)n't")
-_IN_FULL = {"can't": "cannot", "won't": "will not", "shan't": "shall not", "n't": "not"}
 _VOWEL_SOUND = re.compile(r"(?!uni(?![mn])|us[eua]|uti|eu|one\b|once|ubi|ur[aei])[aeiou]|hour|hon[eo]|heir|8|1[18]\b")
 
 
@@ -138,7 +137,9 @@ class Draft:
         if not new:
             return new
         if self.spells_out:
-            new = _CONTRACTED.sub(lambda found: _IN_FULL.get(found[0], f"{found[1]} not"), new)
+            if (in_full := spelled_out(new)) is None:
+                raise CannotEdit
+            new = in_full
         if "’" in self.text:
             new = new.replace("'", "’")
         if self._is_shouted(index):

@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 
 from mightnot.editing import general_edits, verb_edits
+from mightnot.editing.contractions import spelled_out
 from mightnot.editing.draft import CannotEdit, Draft
 from mightnot.editing.inflection import base_of
 from mightnot.text import lexicon
@@ -61,6 +62,8 @@ def edited(draft: Draft, tags: Mapping[int, str], operations: Mapping[str, Opera
     if not edits:
         return draft.input
     if any(tag.startswith(general_edits.LITERAL) for tag in edits.values()):
+        if draft.spells_out and any(spelled_out(new := tag.partition(":")[2].strip()) != new for tag in edits.values()):
+            return None
         return general_edits.write_literally(draft.input, draft.words, edits)
     try:
         for index, tag in edits.items():

@@ -40,6 +40,8 @@ class JudgedRewrite:
             raise InputError(f"{self.direction!r} is no direction; use one of {', '.join(DIRECTIONS)}")
         if self.verdict not in VERDICTS:
             raise InputError(f"{self.verdict!r} is no verdict; use one of {', '.join(VERDICTS)}")
+        if self.at is not None and not (isinstance(self.at, int) and 0 <= self.at < len(self.text.rstrip())):
+            raise InputError(f"the aim {self.at!r} is not in the sentence; give the offset of a word")
         implied = REASONS if self.target is None else (GOOD if self.target == self.output else CORRECTED,)
         if self.verdict not in implied or self.target == self.text:
             raise InputError(
@@ -76,9 +78,10 @@ def rewrite_of(line: str, source: str, texts: Mapping[str, str]) -> JudgedRewrit
 
 def composed_rewrite(line: str, source: str) -> JudgedRewrite:
     """A direction, a sentence, and its rewrite or the reason to refuse, split by tabs."""
-    if line.count("\t") != 2:
+    cells = line.split("\t")
+    if len(cells) != 3 or not all(map(str.strip, cells)):
         raise InputError("it does not hold a direction, a sentence and an answer; put a tab between them")
-    direction, text, answer = line.split("\t")
+    direction, text, answer = cells
     verdict, target = (answer, None) if answer in REASONS else (CORRECTED, answer)
     return JudgedRewrite(source, text, direction, None, verdict, target)
 

@@ -1,8 +1,9 @@
-"""An edit mends the words that depended on the old state."""
+"""The mends of the teacher and of models with no rewriter: the words that depended on the old state follow it."""
 
 import pytest
 
-from mightnot.editing.pitfalls import reads_badly, reads_oddly, suits_its_neighbours
+from mightnot.editing.mends.neighbours import suits_its_neighbours
+from mightnot.editing.mends.operations import apply_mended
 from mightnot.text.words import split_words
 from tests.editing.tagging import edited
 
@@ -37,7 +38,7 @@ from tests.editing.tagging import edited
     ],
 )
 def test_adding_negation(text, tags, expected):
-    assert edited(text, tags) == expected
+    assert edited(text, tags, apply_mended) == expected
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_adding_negation(text, tags, expected):
     ],
 )
 def test_removing_negation(text, tags, expected):
-    assert edited(text, tags) == expected
+    assert edited(text, tags, apply_mended) == expected
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,7 @@ def test_removing_negation(text, tags, expected):
     ],
 )
 def test_removing_a_hedge(text, tags, expected):
-    assert edited(text, tags) == expected
+    assert edited(text, tags, apply_mended) == expected
 
 
 @pytest.mark.parametrize(
@@ -106,8 +107,75 @@ def test_a_tag_agrees_with_its_subject_and_scope(sentence, word, tag, suits):
     assert suits_its_neighbours(tag, forms, forms.index(word)) == suits
 
 
-def test_a_hedge_on_ones_own_habit_is_odd_but_allowed():
-    words = split_words("We use it daily.")
-    assert reads_oddly(words, split_words("We probably use it daily."))
-    assert not reads_badly(words, "We probably use it daily.")
-    assert not reads_oddly(words, split_words("We might use it daily."))
+@pytest.mark.parametrize(
+    ("sentence", "index", "tag", "suits"),
+    [
+        ("we have no regrets .", 2, "REPLACE:a", False),
+        ("we have no big regrets .", 2, "REPLACE:a", False),
+        ("there is no evidence of it", 2, "REPLACE:a", False),
+        ("it has no cable .", 2, "REPLACE:a", True),
+        ("it has no cable .", 2, "DELETE", False),
+        ("no doctor visits", 0, "REPLACE:a", True),
+        ("it is no real threat .", 2, "DELETE", False),
+        ("no one came", 0, "DELETE", False),
+        ("she has two cats", 1, "NOT", False),
+        ("she has long had cats", 1, "NOT", True),
+        ("it fit my car", 1, "DO_NOT:do", False),
+        ("neither al nor bo came", 0, "REPLACE:each", False),
+        ("neither key fits", 0, "SWAP", False),
+        ("it is likely that we won", 2, "DELETE", False),
+        ("the vet suggested a diet", 2, "SWAP", False),
+        ("the data suggested that it helps", 2, "SWAP", True),
+        ("it makes the room seem big", 4, "DROP_VERB:present", False),
+        ("great lids !", 0, "BEFORE:not a", False),
+        ("he left without his hat", 2, "REPLACE:while", False),
+        ("he left without paying", 2, "REPLACE:while", True),
+        ("the old dogs may bark", 3, "DROP_MODAL:s", False),
+        ("the dog may bark", 2, "DROP_MODAL:present", False),
+        ("they also may bark", 2, "DROP_MODAL:s", False),
+        ("one of the dogs may bark", 4, "DROP_MODAL:s", True),
+        ("cats and the dog may bark", 4, "DROP_MODAL:present", True),
+    ],
+)
+def test_tags_agree_with_their_neighbours(sentence, index, tag, suits):
+    assert suits_its_neighbours(tag, sentence.split(), index) == suits
+
+
+@pytest.mark.parametrize(
+    ("text", "tags", "expected"),
+    [
+        ("He sings and plays jazz.", {1: "DO_NOT:does"}, "He doesn't sing and play jazz."),
+        ("He doesn't sing or dance.", {2: "DROP_NOT"}, "He sings or dances."),
+        ("It doesn't work and support is slow.", {2: "DROP_NOT"}, "It works and support is slow."),
+        ("It may bend and snap.", {1: "DROP_MODAL:s"}, "It bends and snaps."),
+        ("I bought some pears.", {1: "DO_NOT:did"}, "I didn't buy any pears."),
+        ("I liked some of them.", {1: "DO_NOT:did"}, "I didn't like some of them."),
+        ("We have seen something.", {1: "NOT"}, "We haven't seen anything."),
+    ],
+)
+def test_a_verbs_edit_carries_its_twin_and_its_object(text, tags, expected):
+    assert apply_mended(text, split_words(text), tags) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "tags", "expected"),
+    [
+        ("in mice but not in rats", {"not": "DROP_NOT"}, "in mice and in rats"),
+        ("The bed is a bit hard.", {"is": "NOT"}, "The bed isn't hard."),
+        ("It feels kind of cheap.", {"feels": "DO_NOT:does"}, "It doesn't feel cheap."),
+        ("She has already left.", {"has": "NOT"}, "She hasn't yet left."),
+        ("It wasn't too bad.", {"n't": "DROP_NOT"}, "It was bad."),
+        ("He didn't say a word.", {"n't": "DROP_NOT"}, "He said something."),
+        ("I use it for work, not for play.", {"not": "DROP_NOT"}, "I use it for work, and for play."),
+        ("She gave him some tea too.", {"gave": "DO_NOT:did"}, "She didn't give him any tea either."),
+        ("Rents may fall next year.", {"may": "DROP_MODAL:present"}, "Rents will fall next year."),
+        ("The lid is loose as well.", {"is": "NOT"}, "The lid isn't loose either."),
+        ("It doesn't wobble one bit.", {"n't": "DROP_NOT"}, "It wobbles."),
+        ("It doesn't fit too well.", {"n't": "DROP_NOT"}, "It fits very well."),
+        ("We just can't sleep.", {"n't": "DROP_NOT"}, "We can sleep."),
+        ("It finally came.", {"came": "DO_NOT:did"}, "It didn't come."),
+        ("I already paid.", {"paid": "DO_NOT:did"}, "I didn't pay."),
+    ],
+)
+def test_plain_tags_leave_what_the_mends_change(text, tags, expected):
+    assert edited(text, tags, apply_mended) == expected != edited(text, tags)
