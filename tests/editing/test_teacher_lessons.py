@@ -47,9 +47,9 @@ def test_a_claim_has_its_own_verbs_and_cues(text, expected):
 
 
 @needs_parser
-def test_the_main_claim_lies_inside_a_frame_that_hedges_it():
-    (main,) = [claim for claim in find_claims(*taught("I think that the lid is loose.")) if claim.is_main]
-    assert (main.head.form, forms(main.hedges)) == ("is", "think")
+def test_a_frame_hedges_the_claim_inside_it():
+    *_, inner = find_claims(*taught("I think that the lid is loose."))
+    assert (inner.head.form, forms(inner.hedges)) == ("is", "think")
 
 
 @needs_parser

@@ -44,6 +44,8 @@ def test_pickled_results_keep_their_fields():
     assert analysis.cues == [Cue("negation", 9, 14, "isn't"), Cue("uncertainty", 25, 30, "might")]
     assert [sentence.uncertain for sentence in analysis.sentences] == [False, True]
     assert stored["rewrite"].to_dict()["rewrite"] == "My kettle isn't new."
+    assert stored["rewrite"].confidence is stored["rewrite"].to_dict()["confidence"] is None
+    assert stored["rewrites"].to_frame()["confidence"].isna().all()
     assert stored["comparison"].to_dict()["score"] == -0.161
     assert stored["encoding"].content.shape == (2, 62)
     assert isinstance(stored["error"], mightnot.MightnotError)
@@ -81,3 +83,12 @@ def test_a_pickled_model_keeps_its_word_labels_and_shorthand():
     assert [one.status for one in stored["model"].assess(text, "quiet")] == ["absent"]
     assert stored["model"].label_words(text) == model.label_words(text)
     assert stored["component"](spacy.blank("en")("my kettle is not new ."))[4:5]._.status == "absent"
+
+
+def test_pickled_rewrites_keep_their_confidence_and_a_model_its_rewriter():
+    stored = unpickled("rewriter", version=2)
+    rewrite = stored["rewrite"]
+    assert rewrite.rewrite == "the lamp is not new ." and 0.5 < rewrite.to_dict()["confidence"] <= 1
+    assert stored["rewrites"].to_frame()["confidence"].fillna(0).tolist() == [rewrite.confidence, 0]
+    model = mightnot.load(HERE / "v2" / "exported-rewriter")
+    assert stored["model"].rewrite(rewrite.text, hedged=True) == model.rewrite(rewrite.text, hedged=True)

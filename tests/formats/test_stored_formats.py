@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,26 @@ def assert_same_word_labels(model, texts, expected):
 @pytest.mark.parametrize(("name", "device"), [("edit", "cpu"), ("exported", None), ("exported", "cpu")])
 def test_a_model_folder_gives_the_word_labels_that_it_gave(stored, expected, name, device):
     assert_same_word_labels(mightnot.load(stored / name, device=device), expected["texts"], expected[name])
+
+
+@pytest.mark.parametrize("stored", VERSIONS[1:], ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    ("name", "device"), [("rewriter", "cpu"), ("exported-rewriter", None), ("exported-rewriter", "cpu")]
+)
+def test_a_rewriter_gives_the_rewrites_that_it_gave(stored, expected, name, device):
+    model = mightnot.load(stored / name, device=device)
+    for options, answers in expected["rewrites"]:
+        results = model.rewrite(expected["texts"], **options)
+        assert [[one.rewrite, one.status] for one in results] == [answer[:2] for answer in answers]
+        assert [one.confidence for one in results] == pytest.approx([answer[2] for answer in answers], abs=0.05)
+
+
+@pytest.mark.parametrize("stored", VERSIONS[1:], ids=lambda folder: folder.name)
+def test_a_corpus_keeps_its_lessons(stored, expected):
+    corpus = load_corpus(stored / "lessons")
+    assert corpus.hashes == corpus.info["hashes"]
+    lessons = [asdict(lesson) for row in corpus.splits["train"] for lesson in row.lessons]
+    assert json.loads(json.dumps(lessons)) == expected["lessons"]
 
 
 def test_a_corpus_keeps_its_rows_cues_edits_and_word_labels(stored, expected):

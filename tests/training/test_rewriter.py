@@ -23,6 +23,11 @@ from tests.conftest import SUBJECTS
 from tests.training.test_runs import interrupt, train, weights
 
 FACTORS = ["negation", "uncertainty"]
+MOVES = {
+    "not": Move("negation", 1),
+    "probably": Move("uncertainty", latent_of(0.3), graded=True),
+    "very probably": Move("uncertainty", latent_of(0.9), graded=True),
+}
 PLAIN = [f"{subject} is {quality} ." for subject in SUBJECTS for quality in ("new", "quiet")]
 
 
@@ -51,14 +56,7 @@ def best_edits(judge, texts, move):
     return [next(proposals.edits, [None])[0] for proposals in proposed(judge, texts, move)]
 
 
-@pytest.mark.parametrize(
-    ("move", "added"),
-    [
-        (Move("negation", 1), "not"),
-        (Move("uncertainty", latent_of(0.3), graded=True), "probably"),
-        (Move("uncertainty", latent_of(0.9), graded=True), "very probably"),
-    ],
-)
+@pytest.mark.parametrize(("added", "move"), MOVES.items())
 def test_the_target_of_the_latent_chooses_the_edit(judge, move, added):
     assert best_edits(judge, PLAIN, move) == with_words(added)
 
@@ -71,12 +69,8 @@ def test_the_word_whose_latent_moves_chooses_the_clause(judge):
     ]
 
 
-def test_noise_in_place_of_the_targets_changes_the_rewrites(exported_rewriter, monkeypatch):
-    model, rng = mightnot.load(exported_rewriter), np.random.default_rng(0)
-
-    def rewrites():
-        goals = ({"negated": True}, {"certainty": 0.3}, {"certainty": 0.9})
-        return np.array([[one.rewrite for one in model.rewrite(PLAIN, **goal)] for goal in goals])
+def test_noise_in_place_of_the_targets_changes_the_edits(judge, monkeypatch):
+    rng = np.random.default_rng(0)
 
     def noisy_steering(move, factors, length):
         rows = steering(move, factors, length)
@@ -84,11 +78,23 @@ def test_noise_in_place_of_the_targets_changes_the_rewrites(exported_rewriter, m
         rows[:, : len(noise)] = noise / np.linalg.norm(noise)
         return rows
 
-    steered = rewrites()
-    assert steered.tolist() == [with_words(added) for added in ("not", "probably", "very probably")]
     monkeypatch.setattr(judging, "steering", noisy_steering)
-    # The flag of a graded move stays, so two rewrites in three can still be right by luck.
-    assert (rewrites() == steered).mean() < 0.75
+    edits = np.array([best_edits(judge, PLAIN, move) for move in MOVES.values()])
+    # The flag of a graded move stays, so two edits in three can still be right by luck.
+    assert (edits == np.array([with_words(added) for added in MOVES])).mean() < 0.75
+
+
+def test_rewrite_follows_the_target_that_the_network_is_given(exported_rewriter, monkeypatch):
+    model, targets = mightnot.load(exported_rewriter), []
+    assert [one.rewrite for one in model.rewrite(PLAIN, certainty=0.3)] == with_words("probably")
+
+    def misleading_steering(move, factors, length):
+        targets.append(move.target)
+        return steering(MOVES["very probably"], factors, length)
+
+    monkeypatch.setattr(judging, "steering", misleading_steering)
+    assert {one.rewrite for one in model.rewrite(PLAIN, certainty=0.3)}.isdisjoint(with_words("probably"))
+    assert targets[0] == pytest.approx(latent_of(0.3))
 
 
 def test_a_refusal_is_learned_with_its_reason(judge):
