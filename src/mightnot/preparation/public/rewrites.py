@@ -28,6 +28,7 @@ UNJUDGED_SENTENCES = {"ewt": 6000, "amazon": 12000, "yelp": 1500, "szeged": 4000
 FORMAL_SOURCES = ("szeged", "bioscope", "negex")
 SHORTEST, LONGEST = 2, 40
 TAUGHT_PER_ROW = 4
+KEPT_REFUSALS = 0.35
 SPOILED_SHARE = {True: 0.2, False: 0.7}
 
 
@@ -87,12 +88,14 @@ def _widened(lesson: Lesson, row: Row, parse: Parse, rng: Random) -> Iterator[Le
 
 
 def _taught(row: Row, parse: Parse, gold: list[Lesson], rng: Random) -> list[Lesson]:
-    """The teacher is silent on a move that was judged, and on any hedge where one was refused."""
+    """The teacher is silent on a move that was judged, on a hedge where one was refused, and on idioms and formulas."""
+    if any(lesson.refusal in ("fixed_cue", "no_statement") for lesson in gold):
+        return []
     formal, judged = row.source in FORMAL_SOURCES, {lesson.move for lesson in gold}
     aimed = list(teacher.aimed_lessons(row, parse, formal, rng))
     # Few claims have a cue, so those that do come first.
     aimed.sort(key=lambda lesson: (lesson.move.adds, rng.random()))
-    lessons = list(teacher.sentence_lessons(row, parse))
+    lessons = [one for one in teacher.sentence_lessons(row, parse) if one.tags or rng.random() < KEPT_REFUSALS]
     is_refused = any(lesson.refusal and lesson.move.factor == UNCERTAINTY.name for lesson in gold)
     if not (row.labels[UNCERTAINTY.field] and not teacher.has_wide_cue(parse)) and not is_refused:
         lessons += teacher.graded_lesson(parse, formal, rng) if rng.random() < 0.6 else ()
