@@ -26,11 +26,11 @@ class Task(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposals:
-    """`outcome` is the log-odds that the move should be made at all, and `refusal` the likeliest reason against."""
+    """`outcome` is the log-odds that the move should be made at all, and `refusal` the reason against, if any."""
 
     edits: Iterator[tuple[str, float]]
     outcome: float
-    refusal: str
+    refusal: str | None
 
 
 class Judge:
@@ -48,7 +48,7 @@ class Judge:
             tags, probabilities = self.assets.rewriter_tags, softmax(logits)
             edits = likeliest_edits(statement.text, statement.words, tags, probabilities, spared, contractions)
             shares = softmax(_counted(votes)[:-1]) + 1e-9
-            refusal = self.assets.rewriter_refusals[int(shares[1:].argmax())]
+            refusal = self.assets.rewriter_refusals[int(shares[1:].argmax())] if shares[0] < 0.5 else None
             if spared and int(probabilities[:, 0].argmin()) in spared:
                 refusal = "quoted"
             found.append(Proposals(edits, log(shares[0] / shares[1:].sum()), refusal))

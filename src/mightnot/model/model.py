@@ -271,7 +271,7 @@ class Model:
         style, least = checked_switch("contractions", contractions), checked_share("min_confidence", min_confidence)
         for name, value in {"at": at, "contractions": style, "min_confidence": least}.items():
             if value is not None:
-                self._require_rewriter(name, self.aims or name != "at")
+                self._require_rewriter(name, self.aims or not (name == "at" or goal.flips))
         goal = replace(goal, wanted=1 + alternatives, contractions=style, min_confidence=least)
         inputs, rewriter = listed(texts), self._rewriter(goal)
         rewrites = self._in_chunks(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from typing import NamedTuple
 
 from mightnot.editing.differences import Alignment
 from mightnot.editing.tags import JUDGED_REFUSALS
@@ -21,6 +23,13 @@ SURE_ENOUGH, HOPELESS = 0.85, -2.0
 OTHER_CERTAINTIES = (0.75, 0.52, 0.62, 0.42, 0.85, 0.25, 0.93)
 
 
+class _Candidate(NamedTuple):
+    task: Task
+    outcome: float
+    text: str
+    odds: float
+
+
 @dataclass
 class _Search:
     """The search for one move of one sentence. The first task is the move itself."""
@@ -28,7 +37,8 @@ class _Search:
     version: Version
     tasks: list[Task]
     wanted: int
-    candidates: Iterator[tuple[Task, Proposals, str, float]] = field(init=False)
+    first: Iterator[_Candidate] = field(init=False)
+    others: Iterator[_Candidate] = field(init=False)
     found: list[Version] = field(default_factory=list)
     reason: str | None = None
 
@@ -74,30 +84,31 @@ class Rewriter:
         return version
 
     def _run(self, searches: list[_Search], goal: Goal, reads_words: bool) -> None:
-        least = self.min_confidence if goal.min_confidence is None else goal.min_confidence
+        """The answer is settled before any alternative is tried, so asking for some does not change it."""
         proposed = iter(self.judge.propose([task for one in searches for task in one.tasks], goal.contractions))
         for search in searches:
             own = [(task, next(proposed)) for task in search.tasks]
-            search.candidates = _candidates(own, search.wanted)
-            if (first := own[0][1]).outcome < 0 or first.refusal == "quoted":
-                search.reason = JUDGED_REFUSALS.get(first.refusal, first.refusal)
+            search.first, search.others = _candidates(own, search.wanted)
+            if refusal := own[0][1].refusal:
+                search.reason = JUDGED_REFUSALS.get(refusal, refusal)
         open_ = searches
-        while tries := [(one, candidate) for one in open_ if (candidate := next(one.candidates, None))]:
-            self._try(tries, goal, reads_words, least)
-            open_ = [one for one, _ in tries if not _is_done(one)]
+        while tries := [(one, candidate) for one in open_ if (candidate := next(one.first, None))]:
+            self._try(tries, goal, reads_words)
+            open_ = [one for one, _ in tries if all(found.confidence < SURE_ENOUGH for found in one.found)]
         for search in searches:
-            search.found = _ranked(search)
+            search.found.sort(key=lambda found: -found.confidence)
+        while tries := [
+            (one, candidate)
+            for one in searches
+            if 0 < len(one.found) < one.wanted and (candidate := next(one.first, None) or next(one.others, None))
+        ]:
+            self._try(tries, goal, reads_words)
 
-    def _try(
-        self,
-        tries: list[tuple[_Search, tuple[Task, Proposals, str, float]]],
-        goal: Goal,
-        reads_words: bool,
-        least: float,
-    ) -> None:
+    def _try(self, tries: list[tuple[_Search, _Candidate]], goal: Goal, reads_words: bool) -> None:
+        least = self.min_confidence if goal.min_confidence is None else goal.min_confidence
         passed = []
-        read = self._read([text for _, (_, _, text, _) in tries], reads_words)
-        for (search, (task, proposals, _, odds)), (statement, passage) in zip(tries, read, strict=True):
+        read = self._read([candidate.text for _, candidate in tries], reads_words)
+        for (search, (task, outcome, _, odds)), (statement, passage) in zip(tries, read, strict=True):
             if statement.word_states is None:
                 search.reason = search.reason or TOO_LONG
                 continue
@@ -106,7 +117,7 @@ class Rewriter:
             if fault := fault_of(search.version, after, alignment, task.move, goal):
                 search.reason = search.reason or fault
             else:
-                passed.append((search, after, (task, statement, alignment), proposals.outcome, odds))
+                passed.append((search, after, (task, statement, alignment), outcome, odds))
         verdicts = self.judge.verdicts([edit for _, _, edit, _, _ in passed])
         for (search, after, (task, _, _), outcome, odds), verdict in zip(passed, verdicts, strict=True):
             after.confidence *= self.judge.confidence(signs_of(task.move, verdict, outcome, odds))
@@ -124,34 +135,31 @@ def _search(version: Version, move: Move, goal: Goal, is_last: bool) -> _Search:
     return _Search(version, [Task(version.statement, one, version.quoted) for one in moves], wanted)
 
 
-def _candidates(proposed: list[tuple[Task, Proposals]], wanted: int) -> Iterator[tuple[Task, Proposals, str, float]]:
+def _candidates(
+    proposed: list[tuple[Task, Proposals]], wanted: int
+) -> tuple[Iterator[_Candidate], Iterator[_Candidate]]:
+    """Those that may become the answer, and those that are only alternatives: each task's best, and then the rest."""
     seen = set()
-    for task, proposals in proposed:
-        count = CANDIDATES + wanted - 1 if proposals.outcome > HOPELESS else 1
-        for _, (text, odds) in zip(range(count), proposals.edits, strict=False):
+
+    def likeliest(task: Task, proposals: Proposals, count: int) -> Iterator[_Candidate]:
+        for text, odds in islice(proposals.edits, count if proposals.outcome > HOPELESS else 1):
             if text not in seen:
                 seen.add(text)
-                yield task, proposals, text, odds
+                yield _Candidate(task, proposals.outcome, text, odds)
 
-
-def _is_done(search: _Search) -> bool:
-    return len(search.found) >= search.wanted and any(one.confidence >= SURE_ENOUGH for one in search.found)
-
-
-def _ranked(search: _Search) -> list[Version]:
-    """The first that is sure enough leads, so that asking for alternatives does not change the answer."""
-    leader = next((one for one in search.found if one.confidence >= SURE_ENOUGH), None)
-    return sorted(search.found, key=lambda one: (one is not leader, -one.confidence))[: search.wanted]
+    others = chain(*(likeliest(*one, 1) for one in proposed[1:]), likeliest(*proposed[0], wanted))
+    return likeliest(*proposed[0], CANDIDATES), others
 
 
 def _outcome(sentence: Sentence, search: _Search, goal: Goal) -> Outcome:
     if not search.found:
         return Outcome(reason=search.reason or UNSURE)
     # A later move may have undone an earlier one.
-    found = [one for one in search.found if all(one.has(name, goal) == index for name, index in goal.states.items())]
+    states = {**goal.states, **({} if goal.hedged is None else {UNCERTAINTY.name: goal.hedged})}
+    found = [one for one in search.found if all(one.has(name, goal) == state for name, state in states.items())]
     if not found:
         return Outcome(reason="no edit reaches both of the states asked for")
     if found[0].statement.text == sentence.text:
         return Outcome()
-    wordings = [one.statement.text for one in found if one.statement.text != sentence.text]
+    wordings = [one.statement.text for one in found if one.statement.text != sentence.text][: goal.wanted]
     return Outcome(wordings, confidence=found[0].confidence)

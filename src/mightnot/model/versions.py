@@ -91,6 +91,10 @@ def fault_of(before: Version, after: Version, alignment: Alignment, move: Move, 
     """Why the edit did not make the move, going by the latents of the new text."""
     if after.has(move.factor, goal) != move.adds:
         return f"no edit that was found changes the {move.factor}"
+    # The reverse is left to the judge: by the corpora's conventions, "can" is uncertain and "can't" is not.
+    negations = {version.statement.classes.get(NEGATION.name) for version in (before, after)}
+    if move.factor != NEGATION.name and len(negations) > 1:
+        return "the edit would change the negation too"
     if not before.quoted.isdisjoint(alignment.removed):
         return "the edit would reach into quoted speech; point into it with at"
     if before.aim is not None and not move.mends and _flips_another_claim(before, after, alignment, move):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
+from mightnot.editing.aligner import align
+from mightnot.editing.differences import Wording, differences
 from mightnot.editing.mends.operations import apply_mended
 from mightnot.editing.tags import apply_tags
 from mightnot.editing.teacher.claims import Claim, cue_tokens, find_claims
@@ -19,6 +21,7 @@ from mightnot.text.lexicon import word_set
 LONGEST_SIMPLE = 16
 # With one of these, an edit may clash with the rest of the sentence, which rules cannot tell.
 _LINKS = word_set('but so because although though yet however since and or ; : " even despite')
+_FAR_REACHING = word_set("but not no none")
 _WIDE_CUES = word_set("can could would 'd should must if unless whether or either")
 
 
@@ -48,7 +51,7 @@ def graded_lesson(parse: Parse, formal: bool, rng: Random) -> Iterator[Lesson]:
         return
     if graded := graded_hedge(inside_frame(clause, parse), parse, formal, rng):
         move = Move(UNCERTAINTY.name, round(latent_of(graded[0]), 3), graded=True)
-        yield from (Lesson(move, lesson.tags) for lesson in _sure(move, graded[1], parse))
+        yield from _sure(move, graded[1], parse)
 
 
 def aimed_lessons(row: Row, parse: Parse, formal: bool, rng: Random) -> Iterator[Lesson]:
@@ -89,7 +92,22 @@ def _sure(move: Move, ruling: Ruling, parse: Parse) -> Iterator[Lesson]:
     if ruling == "fixed_cue":
         yield Lesson(move, refusal="fixed_cue")
     elif isinstance(ruling, dict) and (text := apply_tags(parse.text, parse.words, ruling)) not in (None, parse.text):
-        yield Lesson(move, dict(sorted(ruling.items())), good=(str(text),))
+        yield from _mended(Lesson(move, dict(sorted(ruling.items())), good=(str(text),)), parse)
+
+
+def _mended(lesson: Lesson, parse: Parse) -> Iterator[Lesson]:
+    """A mend inside the claim is needed, and one that reaches the subject or another clause is not."""
+    mended = apply_mended(parse.text, parse.words, lesson.tags or {}) or lesson.good[0]
+    old, new = Wording(lesson.good[0]).forms, Wording(mended).forms
+    changed = {
+        form
+        for gone, written in differences(old, new)
+        for form in (*(old[at] for at in gone), *(new[at] for at in written))
+    }
+    if not changed or not changed.isdisjoint(_FAR_REACHING):
+        yield lesson
+    elif tags := align(parse.text, mended):
+        yield Lesson(lesson.move, tags, good=(mended,))
 
 
 def _aim(claim: Claim, rng: Random) -> int:

@@ -28,7 +28,7 @@ UNJUDGED_SENTENCES = {"ewt": 6000, "amazon": 12000, "yelp": 1500, "szeged": 4000
 FORMAL_SOURCES = ("szeged", "bioscope", "negex")
 SHORTEST, LONGEST = 2, 40
 TAUGHT_PER_ROW = 4
-KEPT_REFUSALS = 0.35
+KEPT_REFUSALS, GRADED_SHARE = 0.35, 0.5
 SPOILED_SHARE = {True: 0.2, False: 0.7}
 
 
@@ -38,7 +38,7 @@ def build_rewrites(seed: int, parse_cache: Path | None = None) -> UnsavedCorpus:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     judged: dict[str, list[JudgedRewrite]] = defaultdict(list)
     for rewrite in judged_rewrites():
-        is_free = not is_reserved(rewrite.text, reserved)
+        is_free = not any(is_reserved(text, reserved) for text in (rewrite.text, rewrite.target) if text)
         counts[rewrite.source].update(["read", "kept" if is_free else "reserved"])
         if is_free:
             judged[rewrite.text].append(rewrite)
@@ -53,6 +53,7 @@ def build_rewrites(seed: int, parse_cache: Path | None = None) -> UnsavedCorpus:
         is_dev = zlib.crc32(text_key(text).encode()) % DEV_EVERY == 0
         widened = [other for lesson in gold for other in _widened(lesson, row, parse, rng)]
         taught = [] if is_dev else _taught(row, parse, gold, rng)
+        taught = [lesson for lesson in taught if not any(is_reserved(output, reserved) for output in lesson.good)]
         for is_gold, lessons in (True, widened), (False, taught):
             if not is_dev:
                 lessons = [_with_slip(lesson, parse, SPOILED_SHARE[is_gold], rng) for lesson in lessons]
@@ -96,9 +97,12 @@ def _taught(row: Row, parse: Parse, gold: list[Lesson], rng: Random) -> list[Les
     # Few claims have a cue, so those that do come first.
     aimed.sort(key=lambda lesson: (lesson.move.adds, rng.random()))
     lessons = [one for one in teacher.sentence_lessons(row, parse) if one.tags or rng.random() < KEPT_REFUSALS]
-    is_refused = any(lesson.refusal and lesson.move.factor == UNCERTAINTY.name for lesson in gold)
-    if not (row.labels[UNCERTAINTY.field] and not teacher.has_wide_cue(parse)) and not is_refused:
-        lessons += teacher.graded_lesson(parse, formal, rng) if rng.random() < 0.6 else ()
+    hedging = [lesson for lesson in gold if lesson.move.factor == UNCERTAINTY.name]
+    is_plain = not row.labels[UNCERTAINTY.field] or teacher.has_wide_cue(parse)
+    if is_plain and all(lesson.good and lesson.move.adds for lesson in hedging):
+        graded = teacher.graded_lesson(parse, formal, rng) if hedging or rng.random() < GRADED_SHARE else ()
+        # Only a reader can say that the sentence takes a hedge at all.
+        lessons += [lesson if hedging else Lesson(lesson.move, lesson.tags) for lesson in graded]
     return [lesson for lesson in lessons + aimed[:2] if lesson.move not in judged][:TAUGHT_PER_ROW]
 
 
