@@ -60,7 +60,7 @@ def test_standard_input_to_csv_keeps_the_users_column(use, monkeypatch):
     assert printed.err.startswith("warning: ")
 
 
-@pytest.mark.parametrize("command", [["analyze"], ["rewrite", "--negated"], ["compare"]])
+@pytest.mark.parametrize("command", [["analyze"], ["rewrite", "--negated"], ["flip"], ["compare"]])
 def test_a_file_without_rows_gives_the_usual_header(use, tmp_path, command):
     headers = []
     for rows in ("", "1,a,b\n"):

@@ -2,6 +2,7 @@ import io
 
 from mightnot.cli import display, messages
 from mightnot.cli.headline import headline
+from mightnot.model import Rewrite
 from mightnot.schema.factors import NEGATION, UNCERTAINTY, Factor
 from mightnot.tables.records import Record
 
@@ -76,10 +77,27 @@ def test_a_models_own_factor_named_like_hedging_is_shown_once():
     assert shown(io.StringIO(), WITH_SCOPES, [own])[0].split() == ["hedged", "text"]
 
 
+REWRITES = [
+    (RECORD, Rewrite("Hello!", "Hello!", "refused", "it has no verb").to_dict()),
+    (RECORD, Rewrite("It does.", "It may.", "changed", None, ["It might."], 0.876).to_dict()),
+]
+
+
+def test_a_terminal_and_the_table_show_the_confidence(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    display.rewrite_text(REWRITES, terminal := Terminal())
+    assert terminal.getvalue() == "Hello!\nIt may.  [confidence 0.88]\nIt might.\n"
+    display.rewrite_table(REWRITES, table := io.StringIO())
+    assert table.getvalue().splitlines() == [
+        "status     confidence  rewrite",
+        "refused    -           Hello!  [it has no verb]",
+        "changed    0.88        It may.",
+        "or                     It might.",
+    ]
+
+
 def test_a_refusal_keeps_its_line_and_gives_its_reason_apart(capsys):
-    refused = {"rewrite": "Hello!", "status": "refused", "reason": "it has no verb", "alternatives": []}
-    changed = {"rewrite": "It may.", "status": "changed", "reason": None, "alternatives": ["It might."]}
-    display.rewrite_text([(RECORD, refused), (RECORD, changed)], stream := io.StringIO())
+    display.rewrite_text(REWRITES, stream := io.StringIO())
     assert stream.getvalue() == "Hello!\nIt may.\nIt might.\n"
     assert capsys.readouterr().err == "text 1 is left as it is: it has no verb\n"
 

@@ -47,7 +47,7 @@ def main(home):
     import pyarrow
 
     import mightnot
-    from mightnot.integrations.ray import analyze, assess, compare, encode, rewrite
+    from mightnot.integrations.ray import analyze, assess, compare, encode, flip, rewrite
     from mightnot.storage.folder import SHIPPED
 
     model = mightnot.load(shutil.copytree(SHIPPED, home / "model"))
@@ -60,6 +60,8 @@ def main(home):
         "assess": assess(dataset, "review", terms=iter(["lamp", "spin", "fuse"]), **shared),
         "assess spans": assess(dataset, "review", spans="entities", **shared),
         "rewrite": rewrite(dataset, "review", negated=True, **shared),
+        "rewrite at": rewrite(dataset, "review", certainty=0.4, at_column="verb", **shared),
+        "flip": flip(dataset, "review", contractions=False, **shared),
         "encode": encode(dataset, "review", **shared),
         "compare": compare(dataset, "review", "claim", **shared),
     }
@@ -70,6 +72,9 @@ def main(home):
         lambda: analyze(dataset, model=model),
         lambda: rewrite(dataset, "review", model=model),
         lambda: assess(dataset, "review", model=model),
+        lambda: rewrite(dataset, "review", negated=True, at=["works", "spin"], model=model),
+        lambda: rewrite(dataset, "review", negated=True, at_column="verbs", model=model),
+        lambda: flip(dataset, "review", min_confidence=90, model=model),
     ):
         try:
             mistake()

@@ -15,8 +15,9 @@ REVIEWS = ["The lamp works.", None, "The fan doesn't spin. It might be the fuse.
 TEXTS = [review or "" for review in REVIEWS]
 CLAIM = "The lamp does not work."
 ENTITIES = [[{"start": 4, "end": 8}], None, [{"start": 16, "end": 20}], [], []]
+VERBS = ["works", None, "16:20", "", None]
 ROWS = [
-    {"id": f"00{at}", "review": review, "claim": CLAIM, "status": "new", "entities": ENTITIES[at]}
+    {"id": f"00{at}", "review": review, "claim": CLAIM, "status": "new", "entities": ENTITIES[at], "verb": VERBS[at]}
     for at, review in enumerate(REVIEWS)
 ]
 
@@ -50,6 +51,9 @@ def joined(results):
 def test_the_rows_are_those_of_one_process(found, model):
     assert in_order(found["analyze"]) == joined(model.analyze(TEXTS))
     assert in_order(found["rewrite"]) == joined(model.rewrite(TEXTS, negated=True))
+    aims = ["works", None, (16, 20), None, None]
+    assert in_order(found["rewrite at"]) == joined(model.rewrite(TEXTS, certainty=0.4, at=aims))
+    assert in_order(found["flip"]) == joined(model.flip(TEXTS, contractions=False))
     assert in_order(found["compare"]) == joined(model.compare(TEXTS, CLAIM))
     assert in_order(found["encode"]) == joined(map(model.encode, TEXTS))
 
@@ -66,7 +70,10 @@ def test_each_row_gets_its_findings(found, model):
 
 
 def test_mistakes_are_reported_before_any_worker_runs(found):
-    column, target, terms = found["errors"]
+    column, target, terms, aims, aims_column, share = found["errors"]
+    assert "name an at_column" in aims
+    assert "no column 'verbs'" in aims_column
+    assert "from 0 to 1" in share
     assert "either terms" in terms
     assert "no column 'text'" in column
     assert "needs a target" in target

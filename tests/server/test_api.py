@@ -40,6 +40,50 @@ def test_each_route_gives_what_python_gives(client, model):
     assert results(client, "compare", pairs=pairs) == [one.to_dict() for one in model.compare(TEXTS, TEXTS[0])]
 
 
+@pytest.mark.parametrize(
+    ("route", "options"),
+    [
+        ("rewrite", {"hedged": False}),
+        ("rewrite", {"certainty": 0.3}),
+        ("rewrite", {"negated": True, "contractions": False}),
+        ("rewrite", {"negated": True, "min_confidence": 1}),
+        ("rewrite", {"negated": False, "at": ["is", None, [29, 36]]}),
+        ("flip", {}),
+        ("flip", {"contractions": False, "alternatives": 1}),
+        ("flip", {"min_confidence": 1}),
+    ],
+)
+def test_the_options_of_rewriting_are_those_of_python(client, model, route, options):
+    wanted = getattr(model, route)(TEXTS, **options)
+    assert results(client, route, texts=TEXTS, **options) == [one.to_dict() for one in wanted]
+
+
+def test_one_aim_serves_all_texts(client):
+    for at in ("is", [3, 5]):
+        found = results(client, "rewrite", texts=["It is red.", "He is here."], negated=True, at=at, contractions=False)
+        assert [one["rewrite"] for one in found] == ["It is not red.", "He is not here."]
+
+
+def test_a_model_without_a_rewriter_flips_and_names_what_it_lacks(client, serve, pytestconfig):
+    options = {"hedged": True, "certainty": 0.5, "at": "is", "contractions": False, "min_confidence": 0.5}
+    assert client.get("/health").json()["model"]["rewrite_options"] == list(options)
+    older = serve(create_app(mightnot.load(pytestconfig.rootpath / "tests/formats/v2/exported")))
+    assert older.get("/health").json()["model"]["rewrite_options"] == []
+    texts = ["the lamp is not new ."]
+    for name, value in options.items():
+        reply = older.post("/v1/rewrite", json={"texts": texts, "negated": False, name: value})
+        assert error(reply, 422).startswith(f"{name} needs a rewriter")
+    [flipped] = results(older, "flip", texts=texts)
+    assert (flipped["rewrite"], flipped["confidence"]) == ("the lamp is new .", None)
+
+
+@pytest.mark.parametrize("name", ["hedged", "certainty", "at", "contractions", "min_confidence"])
+def test_a_factor_named_like_an_option_keeps_its_meaning(model, altered, serve, name):
+    client = serve(create_app(altered(factors=[model.factors[0].model_copy(update={"field": name})])))
+    assert results(client, "rewrite", texts=["It is not new."], **{name: False})[0]["rewrite"] == "It is new."
+    assert name not in client.get("/health").json()["model"]["rewrite_options"]
+
+
 def test_assess_takes_terms_or_spans(client, model):
     texts, terms = ["🙂 No fever.", "", "She has a cough."], ["cough", "Fever"]
     by_terms = results(client, "assess", texts=texts, terms=terms)
@@ -163,6 +207,22 @@ def test_half_a_pair_passes_the_other_routes(client):
         ("rewrite", b'{"texts": ["a"], "negated": "no"}', 422, "negated should be a valid boolean"),
         ("rewrite", b'{"texts": ["a"], "negate": true}', 422, "negate is not a field"),
         ("rewrite", b'{"texts": ["a"], "negated": true, "alternatives": 11}', 422, "less than or equal to 10"),
+        ("rewrite", b'{"texts": ["a"], "hedged": 1}', 422, "hedged should be a valid boolean"),
+        ("rewrite", b'{"texts": ["a"], "certainty": 40}', 422, "certainty should be less than or equal to 1"),
+        ("rewrite", b'{"texts": ["a"], "certainty": NaN}', 422, "certainty should be"),
+        ("rewrite", b'{"texts": ["a"], "certainty": true}', 422, "certainty should be a valid number"),
+        ("rewrite", b'{"texts": ["a"], "hedged": false, "certainty": 0.4}', 422, "contradict"),
+        ("rewrite", b'{"texts": ["a"], "hedged": true, "uncertain": true}', 422, "cannot be given with"),
+        ("rewrite", b'{"texts": ["a"], "negated": true, "at": 3}', 422, "at should be a word or [start, end]"),
+        ("rewrite", b'{"texts": ["a"], "negated": true, "at": [[0, true]]}', 422, "at should be a word or"),
+        ("rewrite", b'{"texts": ["a"], "negated": true, "at": "%b"}' % (b"a" * 101), 422, "up to 100 characters"),
+        ("rewrite", b'{"texts": ["a"], "negated": true, "at": [%b""]}' % (b'"",' * 1000), 413, "1,001 items"),
+        ("rewrite", b'{"texts": ["a"], "negated": true, "at": ["a", "a"]}', 422, "2 items for 1 text"),
+        ("rewrite", b'{"texts": ["a"], "negated": true, "at": [0, 9]}', 422, "not inside the text"),
+        ("rewrite", b'{"texts": ["a", "b"], "negated": true, "at": "a"}', 422, "text 1: at 'a' is not in the text"),
+        ("flip", b'{"texts": ["a"], "negated": true}', 422, "negated is not a field"),
+        ("flip", b'{"texts": ["a"], "min_confidence": -1}', 422, "greater than or equal to 0"),
+        ("flip", b'{"texts": ["a"], "alternatives": 11}', 422, "less than or equal to 10"),
         ("compare", b'{"pairs": [["a", "b"]]}', 422, "pairs[0] should be a JSON object"),
         ("compare", b'{"pairs": [{"left": "a"}]}', 422, "pairs[0].right is missing"),
         ("analyse", b"{}", 404, "no such route"),
@@ -188,9 +248,11 @@ def test_limits_are_enforced_before_the_work(altered, serve):
         calls.append(arguments)
         return []
 
-    client = serve(create_app(altered(analyze=note, assess=note, rewrite=note, encode=note, compare=note)))
+    client = serve(
+        create_app(altered(analyze=note, assess=note, rewrite_to=note, flip=note, encode=note, compare=note))
+    )
     half = "🙂" * (limits.CHARACTERS // 2)
-    for route in ("analyze", "assess", "rewrite", "encode"):
+    for route in ("analyze", "assess", "rewrite", "flip", "encode"):
         assert "1,000 texts" in error(client.post(f"/v1/{route}", json={"texts": [""] * (limits.ITEMS + 1)}), 413)
         assert "100,001 characters" in error(client.post(f"/v1/{route}", json={"texts": [half, half, "a"]}), 413)
     for pairs in ([{"left": "", "right": ""}] * (limits.ITEMS + 1), [{"left": half, "right": half + "a"}]):
@@ -276,7 +338,7 @@ def check_against_openapi(client, targets, *more_routes):
         for item in value if "items" in schema else ():
             check(item, schema["items"])
 
-    for route in ("analyze", "rewrite", "encode", "compare", *more_routes):
+    for route in ("analyze", "rewrite", "flip", "encode", "compare", *more_routes):
         operation = document["paths"][f"/v1/{route}"]["post"]
         fields = resolved(operation["requestBody"]["content"]["application/json"]["schema"])["properties"]
         example = {name: field["examples"][0] for name, field in fields.items() if "examples" in field}
@@ -327,12 +389,13 @@ def test_a_model_without_labels_only_encodes(altered, serve):
 def test_the_example_in_the_manual(client, pytestconfig):
     manual = (pytestconfig.rootpath / "docs/server.md").read_text(encoding="utf-8")
     path, body, reply = re.search(r"curl http://[\d.:]+(\S+).*?-d '(.*?)'.*?```json(.*?)```", manual, re.S).groups()
-    assert client.post(path, content=body, headers=JSON).json() == json.loads(reply)
+    [found], [shown] = client.post(path, content=body, headers=JSON).json()["results"], json.loads(reply)["results"]
+    assert found == shown | {"confidence": pytest.approx(shown["confidence"], abs=0.5)}
 
 
 def test_every_route_takes_segment(client):
     text = "It is. It isn't."
-    bodies = {"analyze": {}, "encode": {}, "rewrite": {"negated": True}}
+    bodies = {"analyze": {}, "encode": {}, "flip": {}, "rewrite": {"negated": True}}
     bodies = {route: {"texts": [text], **body} for route, body in bodies.items()}
     for route, body in (bodies | {"compare": {"pairs": [{"left": text, "right": "It is."}]}}).items():
         auto, whole, wrong = (client.post(f"/v1/{route}", json=body | {"segment": s}) for s in ("auto", "none", "x"))

@@ -46,17 +46,17 @@ def test_cues_are_marked_and_each_sentence_is_a_point_in_its_quadrant(page):
         point = page.locator(".point").filter(has=page.get_by_text(str(number), exact=True))
         assert lies_in(point, page, name)
         point.locator("text").click()
-        expect(page.locator("[data-status=unchanged] h3")).to_have_text(name)
+        expect(page.locator("#variants [data-status=unchanged] h3")).to_have_text(name)
 
 
 def test_the_grid_shows_the_four_rewrites_with_their_edits(page, model):
     text = "The battery lasts all day."
     write(page, text)
-    expect(page.locator(".variant h3")).to_have_text(STATE_NAMES)
+    expect(page.locator("#variants .variant h3")).to_have_text(STATE_NAMES)
     without_deletions = """cells => cells.map(cell => [...cell.childNodes]
         .filter(node => node.nodeName != 'DEL').map(node => node.textContent).join(''))"""
     wanted = [model.rewrite(text, negated, hedged).rewrite for hedged in (False, True) for negated in (False, True)]
-    assert page.locator(".variant .words").evaluate_all(without_deletions) == wanted
+    assert page.locator("#variants .variant .words").evaluate_all(without_deletions) == wanted
     negated = page.get_by_role("article", name="negated, certain")
     expect(negated.locator("del")).to_have_text("lasts")
     expect(negated.locator("ins")).to_contain_text("last")
@@ -66,8 +66,8 @@ def test_the_grid_shows_the_four_rewrites_with_their_edits(page, model):
 
     write(page, "Call me if it rains.")
     reason = model.rewrite("Call me if it rains.", False, False).reason
-    expect(page.locator(".variant").first).to_have_attribute("data-status", "refused")
-    expect(page.locator(".variant").first).to_contain_text(reason, ignore_case=True)
+    expect(page.locator("#variants .variant").first).to_have_attribute("data-status", "refused")
+    expect(page.locator("#variants .variant").first).to_contain_text(reason, ignore_case=True)
 
 
 def test_a_diff_holds_both_texts(page):
@@ -133,12 +133,12 @@ def test_empty_long_and_unanswered_texts(page):
     page.unroute("**/v1/*")
     write(page, "It is green.")
     expect(page.locator("#text-problem")).to_be_empty()
-    expect(page.locator(".variant")).to_have_count(4)
+    expect(page.locator("#variants .variant")).to_have_count(4)
 
 
 def test_everything_works_by_keyboard(page, model):
     def tab_to(selector):
-        for _ in range(8):
+        for _ in range(12):
             page.keyboard.press("Tab")
             if page.evaluate("selector => document.activeElement.matches(selector)", selector):
                 return
@@ -154,12 +154,12 @@ def test_everything_works_by_keyboard(page, model):
     expect(page.locator(".sentence").first).to_contain_text("protein")
     tab_to("#text")
     replace_with("It is red. It is not blue.")
-    expect(page.locator("[data-status=unchanged] .words")).to_have_text("It is not blue.")
+    expect(page.locator("#variants [data-status=unchanged] .words")).to_have_text("It is not blue.")
     tab_to("[type=radio]")
     page.keyboard.press("ArrowUp")
-    expect(page.locator("[data-status=unchanged] .words")).to_have_text("It is red.")
+    expect(page.locator("#variants [data-status=unchanged] .words")).to_have_text("It is red.")
     expect(page.locator(".point.chosen text")).to_have_text("1")
-    tab_to(".variant button")
+    tab_to("#variants .variant button")
     tab_to("#left")
     replace_with("It is red.")
     tab_to("#right")
@@ -198,7 +198,7 @@ def test_an_example_can_be_undone(page):
     expect(undo).to_be_hidden()
     write(page, FOUR_STATES)
     page.get_by_role("button", name="Clinic").click()
-    expect(page.locator("[data-status] .words").first).to_contain_text("scan")
+    expect(page.locator("#variants [data-status] .words").first).to_contain_text("scan")
     page.keyboard.press("ControlOrMeta+Z")
     expect(page.locator("#text")).to_have_value(FOUR_STATES)
     expect(undo).to_be_hidden()
@@ -218,12 +218,12 @@ def test_a_paste_is_read_from_its_start(page):
     expect(page.locator(".sentence").first).to_be_in_viewport(ratio=0.9)
     assert page.locator("#text").evaluate("field => field.scrollTop") == 0
     paste(page, " It is black. It is white.")
-    expect(page.locator("[data-status=unchanged] .words")).to_have_text("It is black.")
+    expect(page.locator("#variants [data-status=unchanged] .words")).to_have_text("It is black.")
 
 
 def test_stale_variants_cannot_be_copied_and_choosing_again_retries(page):
     write(page, FOUR_STATES)
-    copyable, last = page.locator(".variant button:enabled"), page.locator(".sentence").last
+    copyable, last = page.locator("#variants .variant button:enabled"), page.locator(".sentence").last
     last.click()
     settle(page)
     page.route("**/v1/rewrite", lambda _: None)  # never answered
@@ -234,7 +234,7 @@ def test_stale_variants_cannot_be_copied_and_choosing_again_retries(page):
     expect(page.locator("#variants-problem")).to_contain_text("Choose the sentence again")
     page.route("**/v1/rewrite", lambda route: route.continue_())
     page.keyboard.press("Space")
-    expect(page.locator("[data-status=unchanged] .words")).to_have_text("The lamp is bright.")
+    expect(page.locator("#variants [data-status=unchanged] .words")).to_have_text("The lamp is bright.")
     expect(copyable).to_have_count(3)
 
     page.route("**/v1/analyze", lambda _: None)
@@ -284,8 +284,8 @@ def test_a_phone_in_dark_mode(visit):
     write(page, f"The lamp is bright. The code is {'x' * 200}.")
     assert fits_the_screen(page)
     page.locator(".sentence").first.tap()
-    expect(page.locator("[data-status=unchanged] .words")).to_have_text("The lamp is bright.")
-    (x1, y1), (x2, y2), (x3, y3), (x4, y4) = map(centre, page.locator(".variant").all())
+    expect(page.locator("#variants [data-status=unchanged] .words")).to_have_text("The lamp is bright.")
+    (x1, y1), (x2, y2), (x3, y3), (x4, y4) = map(centre, page.locator("#variants .variant").all())
     assert x1 == x3 < x2 == x4 < 320
     assert y1 == y2 < y3 == y4
     red = "name => Number(getComputedStyle(document.body)[name].match(/\\d+/)[0])"
@@ -300,11 +300,12 @@ def test_a_model_with_other_factors(visit, serve, owner_model):
     page = visit(server=serve(create_app(owner_model)))
     write(page, "my kettle is not new .")
     names = [f"{polarity}, {owner}" for owner in ("none", "mine", "hers") for polarity in ("affirmed", "negated")]
-    expect(page.locator(".variant h3")).to_have_text(names)
+    expect(page.locator("#variants .variant h3")).to_have_text(names)
     expect(page.locator(".axis")).to_have_text(["negation", "owner"])
     expect(page.locator(".meter").last).to_contain_text(owner_model.analyze("my kettle is not new .").whose)
     expect(page.locator("#variants-note")).to_be_visible()
-    expect(page.locator("#terms-card")).to_be_hidden()
+    for absent in ("#terms-card", "#aim", "#grading", ".confidence"):
+        expect(page.locator(absent)).to_be_hidden()
     expect(page.locator(".firmness")).to_have_count(0)
     expect(page.locator(".facts dt")).to_have_text(["Content", "Polarity", "Score"])
 
@@ -320,7 +321,7 @@ def test_a_model_without_labels_says_so_even_under_a_prefix(visit, serve, altere
 def test_each_example_in_the_reference_runs(visit):
     page = visit("/docs")
     expect(page.locator("#overview")).to_contain_text("100,000 characters")
-    for path in ("/v1/analyze", "/v1/assess", "/v1/rewrite", "/v1/encode", "/v1/compare", "/health"):
+    for path in ("/v1/analyze", "/v1/assess", "/v1/rewrite", "/v1/flip", "/v1/encode", "/v1/compare", "/health"):
         card = page.get_by_role("region", name=path)
         card.get_by_role("button", name="Send").click()
         expect(card.locator("pre")).to_contain_text("200 {")

@@ -181,7 +181,8 @@ def test_terms_survive_a_reload_and_an_example(scripted):
 
 def test_without_word_labels_a_cue_shows_its_factor(scripted):
     page = scripted(cues=[replace(MAY, kind=None, scope=[])], assesses=False)
-    expect(page.locator("#terms-card")).to_be_hidden()
+    for absent in ("#terms-card", "#aim", "#grading", ".confidence"):
+        expect(page.locator(absent)).to_be_hidden()
     expect(page.locator("#pointed")).to_have_text("")
     mark(page, "may").hover()
     expect(page.locator("#pointed")).to_have_text("may uncertainty cue")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mightnot.cli import assess, generate, prepare, reproduce, research, serve, use
+from mightnot.cli import assess, generate, prepare, reproduce, research, rewrite, serve, use
 
 # Plain help, because importing rich would double the time that it takes.
 app = typer.Typer(
@@ -33,7 +33,8 @@ def _root(
 
 app.command()(use.analyze)
 app.command()(assess.assess)
-app.command()(use.rewrite)
+app.command()(rewrite.rewrite)
+app.command()(rewrite.flip)
 app.command()(use.encode)
 app.command()(use.compare)
 app.command()(prepare.prepare)

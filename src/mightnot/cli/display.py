@@ -112,19 +112,28 @@ def rewrite_text(results: Results, stream: TextIO) -> None:
         if result["status"] == "refused":
             stream.flush()
             say(f"{record.place} is left as it is: {result['reason']}")
-        for text in (result["rewrite"], *_alternatives(result)):
+        stream.write(printable(result["rewrite"], keep_layout=True) + _confidence_note(result, stream) + "\n")
+        for text in _alternatives(result):
             stream.write(printable(text, keep_layout=True) + "\n")
 
 
+def _confidence_note(result: Fields, stream: TextIO) -> str:
+    """A pipe or a file gets the text alone."""
+    if not stream.isatty() or result["confidence"] is None:
+        return ""
+    note = f"  [confidence {_shown(result['confidence'])}]"
+    return style(note, dim=True) if _is_coloured(stream) else note
+
+
 def rewrite_table(results: Results, stream: TextIO) -> None:
-    widths = [len("unchanged")]
+    widths = [len("unchanged"), len("confidence")]
     for index, (_, result) in enumerate(results):
         if not index:
-            _line(stream, ["status", "rewrite"], widths)
+            _line(stream, ["status", "confidence", "rewrite"], widths)
         reason = f"  [{result['reason']}]" if result["reason"] else ""
-        _line(stream, [_shown(result["status"]), printable(result["rewrite"] + reason)], widths)
+        _line(stream, [result["status"], _shown(result["confidence"]), printable(result["rewrite"] + reason)], widths)
         for text in _alternatives(result):
-            _line(stream, ["or", printable(text)], widths)
+            _line(stream, ["or", "", printable(text)], widths)
 
 
 def comparison_table(results: Results, stream: TextIO) -> None:

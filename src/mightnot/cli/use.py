@@ -1,4 +1,4 @@
-"""The daily commands: analyze, rewrite, encode and compare."""
+"""The daily commands: analyze, encode and compare."""
 
 from functools import partial
 from pathlib import Path
@@ -56,50 +56,6 @@ def _for_a_sheet(result: Fields, model: "Model") -> Fields:
             warn(f"a cell of {column} is too long for a sheet, so it lacks {', '.join(sorted(added))}; CSV keeps them")
             result[column] = [{key: one[key] for key in one if key not in added} for one in result[column]]
     return result
-
-
-def rewrite(
-    texts: shared.Texts = None,
-    negated: shared.Negated = False,
-    affirmed: shared.Affirmed = False,
-    uncertain: shared.Uncertain = False,
-    certain: shared.Certain = False,
-    to: shared.To = None,
-    alternatives: Annotated[int, Option(min=0, metavar="N", help="Give up to N other wordings too.")] = 0,
-    input: shared.Input = None,
-    column: shared.Column = None,
-    model: shared.ModelSource = None,
-    device: shared.Device = None,
-    read_as: shared.ReadAs = None,
-    segment: shared.Segment = "auto",
-    format: shared.Format = None,
-    output: shared.Output = None,
-    overwrite_columns: shared.OverwriteColumns = False,
-    input_format: shared.InputKind = None,
-    encoding: shared.Encoding = None,
-    no_header: shared.NoHeader = False,
-    sheet: shared.Sheet = None,
-) -> None:
-    """Add or remove a negation or a hedge.
-
-    A factor that is not named stays as it is. So does a text that the model refuses; the reason is given.
-    """
-    from mightnot.cli import display, streams
-
-    if not (wanted := shared.wanted_states(negated, affirmed, uncertain, certain, to)):
-        raise InputError("no target state is given; add --negated, --affirmed, --uncertain, --certain or --to")
-    displays: dict[str, streams.Display] = {"text": display.rewrite_text, "table": display.rewrite_table}
-    destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
-    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
-    with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device, read_as)
-        states = shared.factor_states(loaded, wanted)
-
-        def compute(chunk: list[str]) -> list[Fields]:
-            rewrites = loaded.rewrite_to(chunk, states, alternatives=alternatives, segment=segment)
-            return [rewrite.to_dict() for rewrite in rewrites]
-
-        destination.fill(table, compute)
 
 
 def encode(

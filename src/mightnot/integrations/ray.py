@@ -10,7 +10,10 @@ from typing import Any
 
 from mightnot.errors import InputError, needs_extra
 from mightnot.model import Model, ModelSource, Results, as_model
+from mightnot.model.aims import find_aim
 from mightnot.model.results import COMPARISON_SPECIMEN, FINDING_SPECIMEN, REWRITE_SPECIMEN
+from mightnot.schema.rows import Offsets
+from mightnot.tables.aims import written_aim
 from mightnot.tables.merging import Merger
 from mightnot.tables.spans import spans_in
 from mightnot.text.sentences import Segment
@@ -21,7 +24,7 @@ with needs_extra("ray", "Ray Data"):
     import ray
     from ray.data import Dataset
 
-__all__ = ["analyze", "assess", "compare", "encode", "rewrite"]
+__all__ = ["analyze", "assess", "compare", "encode", "flip", "rewrite"]
 
 BATCH_ROWS = 1024
 Columns = dict[str, pyarrow.Array]
@@ -76,12 +79,57 @@ def assess(
 def rewrite(
     dataset: Dataset, column: str = "text", *, model: ModelSource = None, options: Options = None, **targets: Any
 ) -> Dataset:
-    """Add the fields of `Model.rewrite`, which takes `targets`, such as negated=True, and `segment`."""
+    """Add the fields of `Model.rewrite`, which takes `targets`, such as negated=True, and its options.
+
+    `at` is one aim for all rows. Instead, `at_column` names the column that holds each row's own.
+    """
+    loaded = as_model(model)
+    own = {name for factor in loaded.factors for name in (factor.name, factor.field)}
+    at, at_column = (None if name in own else targets.pop(name, None) for name in ("at", "at_column"))
+    if at is not None and at_column is not None:
+        raise InputError("got both at and at_column; give only one")
+    try:
+        written_aim(at)
+    except InputError:
+        raise InputError("at is one word or (start, end) for all rows; for one a row, name an at_column") from None
+
+    def compute(model: Model, texts: list[str], cells: Sequence[Any] | None = None) -> Columns:
+        aims = [at] * len(texts) if cells is None else cells
+        aimed: dict[str, Any] = {} if at is None and cells is None else {"at": list(map(_aim, texts, aims))}
+        return _columns(model.rewrite(texts, **targets, **aimed), REWRITE_SPECIMEN)
+
+    sources = {"text": column} if at_column is None else {"text": column, "at": at_column}
+    return _map("rewrite", compute, dataset, sources, loaded, options)
+
+
+def _aim(text: str, cell: Any) -> Offsets | None:
+    """A row's place in its batch would tell the user nothing, so an error quotes its text."""
+    try:
+        return find_aim(text, written_aim(cell))
+    except InputError as error:
+        raise InputError(f"the text {text!r:.40}: {error}") from None
+
+
+def flip(
+    dataset: Dataset,
+    column: str = "text",
+    *,
+    model: ModelSource = None,
+    options: Options = None,
+    alternatives: int = 0,
+    segment: Segment = "auto",
+    contractions: bool | None = None,
+    min_confidence: float | None = None,
+) -> Dataset:
+    """Add the fields of `Model.flip`."""
 
     def compute(model: Model, texts: list[str]) -> Columns:
-        return _columns(model.rewrite(texts, **targets), REWRITE_SPECIMEN)
+        flipped = model.flip(
+            texts, alternatives=alternatives, segment=segment, contractions=contractions, min_confidence=min_confidence
+        )
+        return _columns(flipped, REWRITE_SPECIMEN)
 
-    return _map("rewrite", compute, dataset, {"text": column}, model, options)
+    return _map("flip", compute, dataset, {"text": column}, model, options)
 
 
 def encode(

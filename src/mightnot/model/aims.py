@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any
 
 from mightnot.errors import InputError
+from mightnot.model.inputs import with_missing_as
 from mightnot.schema.rows import Offsets
 from mightnot.text.lexicon import SPELLED_OUT
 from mightnot.text.words import model_form, split_words
@@ -17,7 +18,7 @@ def find_aims(texts: Sequence[str], at: Any) -> list[Offsets | None]:
     if at is None or isinstance(at, str) or _is_span(at):
         aims = [at] * len(texts)
     elif isinstance(at, Iterable) and not isinstance(at, bytes | Mapping):
-        aims = list(at)
+        aims = with_missing_as(None, at)
     else:
         raise InputError(f'at is {at!r}; give a word such as "lived", or its (start, end)')
     if len(aims) != len(texts):

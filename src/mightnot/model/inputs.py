@@ -15,6 +15,12 @@ def _is_pandas(texts: object) -> bool:
     return pandas is not None and isinstance(texts, pandas.Series | pandas.Index)
 
 
+def with_missing_as(blank: object, items: Any) -> list[Any]:
+    if _is_pandas(items):
+        return [blank if missing else item for item, missing in zip(items, items.isna(), strict=True)]
+    return list(items)
+
+
 def listed(texts: Texts) -> list[str]:
     """A Series' missing values are empty texts, as a file's empty cells are."""
     if isinstance(texts, str):
@@ -24,10 +30,7 @@ def listed(texts: Texts) -> list[str]:
     # Iterating over these would quietly give their column names.
     if isinstance(texts, Mapping) or hasattr(texts, "columns"):
         raise InputError(f'expected texts, not a whole {type(texts).__name__}; give one column, such as table["text"]')
-    items: Any = texts
-    if _is_pandas(items):
-        items = ("" if missing else text for text, missing in zip(items, items.isna(), strict=True))
-    found = list(items)
+    found = with_missing_as("", texts)
     for index, text in enumerate(found):
         if not isinstance(text, str):
             raise InputError(f'item {index} is {type(text).__name__}, not a string; write "" for a missing text')

@@ -23,8 +23,12 @@ def _mended(value: object) -> object:
     return _SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value
 
 
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list) and [type(one) for one in value] == [int, int]
+
+
 def _pair(value: object) -> object:
-    if not (isinstance(value, list) and [type(one) for one in value] == [int, int]):
+    if not _is_pair(value):
         raise PydanticCustomError("offsets", "should be [start, end], two whole numbers in its text's list")
     return value
 
@@ -32,6 +36,17 @@ def _pair(value: object) -> object:
 def _require_within(limit: int, found: int, subject: str, unit: str) -> None:
     if found > limit:
         raise PydanticCustomError(PAST_LIMIT, f"{subject} {found:,} {unit}, and the limit is {limit:,}; {limits.CURE}")
+
+
+def _aims(value: object) -> object:
+    """One message for any wrong shape, where pydantic would give one for each shape that is allowed."""
+    aims = value if isinstance(value, list) and not _is_pair(value) else [value]
+    _require_within(limits.ITEMS, len(aims), "at has", "items")
+    if not all(aim is None or isinstance(aim, str) or _is_pair(aim) for aim in aims):
+        raise PydanticCustomError("aims", "should be a word or [start, end], or a list with one or null for each text")
+    if any(isinstance(aim, str) and len(aim) > limits.AIM_CHARACTERS for aim in aims):
+        raise PydanticCustomError("aims", f"should be a verb or a few words, up to {limits.AIM_CHARACTERS} characters")
+    return value
 
 
 Text = Annotated[str, BeforeValidator(_mended)]
@@ -127,6 +142,41 @@ def label_type(factor: Factor) -> Any:
     return StrictBool if all(isinstance(one, bool) for one in factor.classes) else Literal[factor.classes]
 
 
+def _switch(meaning: str) -> tuple[Any, Any]:
+    return StrictBool | None, Field(None, description=meaning)
+
+
+def _share(meaning: str) -> tuple[Any, Any]:
+    return float | None, Field(None, ge=0, le=1, strict=True, description=meaning)
+
+
+_ALTERNATIVES = int, Field(0, ge=0, le=limits.ALTERNATIVES, strict=True, description="How many other wordings to seek.")
+_FLIP_OPTIONS: dict[str, Any] = {
+    "contractions": _switch('True for "isn\'t", and false for "is not". With null the model chooses.'),
+    "min_confidence": _share("An edit with a lower `confidence` is refused. Null takes the model's own threshold."),
+}
+_REWRITE_OPTIONS: dict[str, Any] = {
+    "hedged": _switch("Add or remove real hedges only. It takes the place of a target for uncertainty."),
+    "certainty": _share('How firmly to state it: 1 plain, about 0.75 "probably", about 0.4 "might".'),
+    "at": (
+        Annotated[Text | Offsets | list[Text | Offsets | None] | None, BeforeValidator(_aims)],
+        Field(
+            None,
+            description=f"A verb of the one claim to change, in up to {limits.AIM_CHARACTERS} characters, or its "
+            "`[start, end]`. Give one for all texts, or a list with one or null for each.",
+        ),
+    ),
+    **_FLIP_OPTIONS,
+}
+TextsToFlip: Any = create_model("TextsToFlip", __base__=Texts, alternatives=_ALTERNATIVES, **_FLIP_OPTIONS)
+
+
+def rewrite_options(factors: Sequence[Factor]) -> list[str]:
+    """Those that no factor has taken the name of."""
+    taken = {name for factor in factors for name in (factor.name, factor.field)}
+    return [name for name in _REWRITE_OPTIONS if name not in taken]
+
+
 def rewrite_body(factors: Sequence[Factor]) -> type[Batch]:
     """The texts, and a target for each of this model's factors; the field `to_NAME` holds the factor NAME's."""
     fields: dict[str, Any] = {
@@ -141,6 +191,6 @@ def rewrite_body(factors: Sequence[Factor]) -> type[Batch]:
         )
         for factor in factors
     }
-    alternatives = Field(0, ge=0, le=limits.ALTERNATIVES, strict=True, description="How many other wordings to seek.")
+    options = {name: _REWRITE_OPTIONS[name] for name in rewrite_options(factors)}
     base = _Texts if any(factor.field == "segment" for factor in factors) else Texts
-    return create_model("TextsAndTargets", __base__=base, **fields, alternatives=(int, alternatives))
+    return create_model("TextsAndTargets", __base__=base, **fields, alternatives=_ALTERNATIVES, **options)

@@ -5,6 +5,8 @@ CHARACTERS = 100_000
 # Terms, or spans. They have an allowance of CHARACTERS of their own.
 TERMS = 10_000
 ALTERNATIVES = 10
+# The words of one `at`.
+AIM_CHARACTERS = 100
 # JSON may spell one character in 12 bytes, so texts within the other limits always fit.
 BODY_BYTES = 2_000_000
 # How long a client may keep the server waiting.

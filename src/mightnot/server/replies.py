@@ -36,6 +36,9 @@ class ModelSummary(BaseModel):
     supervised: bool = Field(description="If false, only encode works.")
     generative: bool = Field(description="If true, rewrite writes each sentence anew and may lose content.")
     assesses: bool = Field(description="If false, it lacks the word labels that assess needs.")
+    rewrite_options: list[str] = Field(
+        description="Which of `hedged`, `certainty`, `at`, `contractions` and `min_confidence` it can serve."
+    )
 
 
 class Health(BaseModel):
@@ -79,6 +82,9 @@ class Rewrite(BaseModel):
     status: Status
     reason: str | None = Field(description="Why the text, or one of its sentences, was left as it is.")
     alternatives: list[str] = Field(description="Other wordings, best first.")
+    confidence: float | None = Field(
+        description="The chance that the edit is good. Null unless it is changed, and if the model has no rewriter."
+    )
 
 
 class Comparison(BaseModel):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -9,6 +10,7 @@ from fastapi.responses import JSONResponse
 
 from mightnot.model import Model
 from mightnot.server import bodies, limits, replies
+from mightnot.server.verbs import verbs_of
 
 Results = list[dict[str, Any]]
 # nginx's code for a request whose client has left; nobody reads it.
@@ -26,6 +28,12 @@ _FAILURES = {
 }
 
 
+def _served_options(model: Model) -> list[str]:
+    knows_hedges = "hedged" in model.analysis_specimen.hedging
+    has_labels = {"at": model.aims, "hedged": knows_hedges, "certainty": knows_hedges}
+    return [name for name in bodies.rewrite_options(model.factors) if model.judges and has_labels.get(name, True)]
+
+
 def api_routes(model: Model, version: str) -> APIRouter:
     router = APIRouter(generate_unique_id_function=lambda route: route.name)
     # One call at a time from each queue bounds the memory. The thread keeps /health answering.
@@ -37,11 +45,14 @@ def api_routes(model: Model, version: str) -> APIRouter:
                 return Response(status_code=CLIENT_LEFT)
             return await asyncio.to_thread(lambda: JSONResponse({"results": work()}))
 
+    # One class for each record, or OpenAPI would list two that have one name.
+    batch_of = cache(replies.batch_of)
+
     def batch_route(name: str, record: Any) -> Callable[[Any], Any]:
         failures: dict[Any, Any] = {
             status: {"model": replies.Problem, "description": meaning} for status, meaning in _FAILURES.items()
         }
-        return router.post(f"/v1/{name}", response_model=replies.batch_of(record), responses=failures)
+        return router.post(f"/v1/{name}", response_model=batch_of(record), responses=failures)
 
     @batch_route("analyze", replies.analysis(model))
     async def analyze(body: bodies.Texts, request: Request) -> Response:
@@ -70,9 +81,16 @@ def api_routes(model: Model, version: str) -> APIRouter:
         """Bring each text to the target states; give at least one. A refusal is a result, not a failure."""
         states = {factor.name: getattr(body, f"to_{factor.name}") for factor in model.factors}
         options: dict[str, Any] = {"alternatives": body.alternatives, "segment": getattr(body, "segment", "auto")}
+        options |= {name: getattr(body, name) for name in bodies.rewrite_options(model.factors)}
         return await answer(
             request, body, lambda: [one.to_dict() for one in model.rewrite_to(body.texts, states, **options)]
         )
+
+    @batch_route("flip", replies.Rewrite)
+    async def flip(body: bodies.TextsToFlip, request: Request) -> Response:
+        """The opposite of each sentence's main claim, whichever polarity it has. A refusal is a result."""
+        options = body.model_dump(exclude={"texts"})
+        return await answer(request, body, lambda: [one.to_dict() for one in model.flip(body.texts, **options)])
 
     @batch_route("encode", replies.encoding(model.recipe.latent_sizes))
     async def encode(body: bodies.Texts, request: Request) -> Response:
@@ -92,6 +110,10 @@ def api_routes(model: Model, version: str) -> APIRouter:
             request, body, lambda: [one.to_dict() for one in model.compare(left, right, segment=body.segment)]
         )
 
+    @router.post("/playground/verbs", include_in_schema=False)
+    async def verbs(body: bodies.Texts, request: Request) -> Response:
+        return await answer(request, body, lambda: [{"verbs": verbs_of(model, text)} for text in body.texts])
+
     @router.get("/health")
     async def health() -> replies.Health:
         """The version, the model's factors and the limits. It answers while the model is busy."""
@@ -101,6 +123,7 @@ def api_routes(model: Model, version: str) -> APIRouter:
             supervised=model.supervised,
             generative=model.generative,
             assesses=model.assesses,
+            rewrite_options=_served_options(model),
         )
         return replies.Health(status="ok", version=version, model=summary, limits=replies.Limits())
 

@@ -15,9 +15,9 @@ import { startVariants } from "./variants.js";
 
 const NOTHING = { characters: [], sentences: [], cues: [], findings: [] };
 
-function startReading(factors, assesses) {
+function startReading(factors, { assesses, rewrite_options: rewriteOptions }) {
   const [field, termsField, list] = ["text", "terms", "sentences"].map(byId);
-  const variants = startVariants(factors);
+  const variants = startVariants(factors, rewriteOptions);
   const pointing = startPointing(factors, (offset) => choose(sentenceAt(reading.sentences, offset), { picked: true }));
   let reading = NOTHING;
   let chosen = 0;
@@ -119,7 +119,7 @@ try {
   document.querySelector("main").hidden = false;
   byId("variants-note").hidden = !model.generative;
   byId("terms-card").hidden = !model.assesses;
-  startReading(describeFactors(model.factors), model.assesses);
+  startReading(describeFactors(model.factors), model);
   startCompare();
 } catch (error) {
   byId("page-problem").textContent = error.message;
