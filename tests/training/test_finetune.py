@@ -14,6 +14,7 @@ from mightnot.storage.folder import open_folder
 from mightnot.training.learner import Learner
 from mightnot.training.recipe_files import load_recipe
 from mightnot.training.rehearsal import Rehearsal
+from mightnot.training.setup import with_parts_of_start
 
 ROOT = Path(__file__).parents[2]
 LOGS = ROOT / "docs/tutorials/maintenance"
@@ -26,7 +27,7 @@ def log_texts(name):
 
 @pytest.fixture(scope="module")
 def learner():
-    recipe = load_recipe("finetune", ["training.precision=float32"])
+    recipe = with_parts_of_start(load_recipe("finetune", ["training.precision=float32"]))
     learner = Learner(recipe, open_folder("default").assets(), torch.device("cpu"))
     learner.load_start(learner.vae)
     return learner
@@ -46,15 +47,16 @@ def anchor_terms(learner, labels, nudge):
 
 def test_the_anchor_costs_nothing_until_the_model_moves(learner):
     terms = anchor_terms(learner, {}, 0)
-    assert terms.keys() >= {"content", "factors", "cues", "edits"}
+    assert terms.keys() >= {"content", "factors", "cues", "edits", "states"}
     assert terms == pytest.approx(dict.fromkeys(terms, 0), abs=1e-4)
     assert min(anchor_terms(learner, {}, 0.5).values()) > 0
 
 
 def test_the_anchor_lets_go_of_the_factors_that_a_label_disputes(learner):
     unlabelled = anchor_terms(learner, {}, 0.5)
-    assert anchor_terms(learner, {"negated": False, "uncertain": False}, 0.5) == unlabelled
-    assert anchor_terms(learner, {"negated": True, "uncertain": True}, 0.5) == unlabelled | {"factors": 0, "cues": 0}
+    labelled = unlabelled | {"states": 0}
+    assert anchor_terms(learner, {"negated": False, "uncertain": False}, 0.5) == labelled
+    assert anchor_terms(learner, {"negated": True, "uncertain": True}, 0.5) == labelled | {"factors": 0, "cues": 0}
     assert 0 < anchor_terms(learner, {"negated": True}, 0.5)["factors"] < unlabelled["factors"]
 
 
@@ -97,9 +99,11 @@ def test_the_shipped_model_learns_a_cue_from_labels_of_one_factor(tmp_path, monk
     settings = {"steps": 20, "overrides": ["training.batch_size=6", "training.evaluations=1"], "progress": False}
     mightnot.train("finetune", tmp_path / "corpus", tmp_path / "run", device="cpu", **settings)
     tuned = mightnot.load(mightnot.export(tmp_path / "run", tmp_path / "tuned"))
+    calibration = open_folder("default").manifest.calibration
     texts = ["Crane tested NOK", "Crane tested OK", "It might rain."]
     assert not mightnot.load().analyze(texts[0]).negated
     assert [(one.negated, one.uncertain) for one in tuned.analyze(texts)] == [(1, 0), (0, 0), (0, 1)]
+    assert tuned.judges and open_folder(tmp_path / "tuned").manifest.calibration == calibration
     assert tuned.rewrite("The lid doesn't close.", negated=False).rewrite == "The lid closes."
 
 

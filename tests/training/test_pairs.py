@@ -37,7 +37,7 @@ def tuned(corpus, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tuned")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("mightnot.training.reference.ReferenceEncoder.__init__", None)  # it would need a download
-        mightnot.train("finetune", corpus, folder / "run", steps=60, device="cpu", progress=False)
+        mightnot.train("finetune", corpus, folder / "run", device="cpu", progress=False)
     return mightnot.export(folder / "run", folder / "model")
 
 

@@ -16,7 +16,7 @@ from mightnot.nn.words import WordNetwork
 from mightnot.objectives.base import Forward, Objective, Term
 from mightnot.schema.factors import CONTENT, MISSING
 
-REWRITER_WEIGHT, LOG_ODDS_WEIGHT = 2.5, 0.3
+REWRITER_WEIGHT, LOG_ODDS_WEIGHT, STATES_WEIGHT = 2.5, 0.3, 5.0
 
 
 class Anchor(Objective):
@@ -41,6 +41,8 @@ class Anchor(Objective):
             sums["cues"] = (_cue_divergences(forward.inference, before) * undisputed[row_of_word]).sum()
         if isinstance(start.decoder, EditDecoder):
             sums["edits"] = _edit_divergence(forward, start, before)
+        if start.rewriter:
+            sums["states"] = STATES_WEIGHT * _state_distance(forward, before)
         if start.words and self.word_labels:
             sums["words"] = _word_divergence(forward, start.words, before, self.word_labels)
         return {f"anchor/{name}": Term(batch.per_row(value), self.weight) for name, value in sums.items()}
@@ -91,6 +93,16 @@ def _distances(forward: Forward, before: Inference, latent: str) -> Tensor:
     """How far each of this process's rows has moved in one latent."""
     moved = forward.inference.posteriors[latent].mean[forward.batch.own] - before.posteriors[latent].mean
     return moved.square().mean(1)
+
+
+def _state_distance(forward: Forward, before: Inference) -> Tensor:
+    """The frozen rewriter reads the words' states, so in rows that teach nothing they must stay where they were."""
+    batch, states, old = forward.batch, forward.inference.encoded.word_states, before.encoded.word_states
+    assert batch.pieces and states is not None and old is not None
+    is_general = torch.stack([labels[batch.own] == MISSING for labels in batch.labels.values()]).all(0)
+    if batch.words:
+        is_general[batch.words.row] = False
+    return ((states - old).square().mean(1) * is_general[batch.pieces.sentence.flatten()[batch.pieces.words]]).sum()
 
 
 def _undisputed(forward: Forward, start: Vae, before: Inference, factor: str) -> Tensor:
