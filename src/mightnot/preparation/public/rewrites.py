@@ -29,7 +29,8 @@ FORMAL_SOURCES = ("szeged", "bioscope", "negex")
 SHORTEST, LONGEST = 2, 40
 TAUGHT_PER_ROW = 4
 KEPT_REFUSALS, GRADED_SHARE = 0.35, 0.5
-SPOILED_SHARE = {True: 0.2, False: 0.7}
+# A lesson with a bad output of its own needs a spoiled one less.
+SPOILED_SHARE = {True: 0.3, False: 0.6}
 
 
 def build_rewrites(seed: int, parse_cache: Path | None = None) -> UnsavedCorpus:
@@ -56,7 +57,7 @@ def build_rewrites(seed: int, parse_cache: Path | None = None) -> UnsavedCorpus:
         taught = [lesson for lesson in taught if not any(is_reserved(output, reserved) for output in lesson.good)]
         for is_gold, lessons in (True, widened), (False, taught):
             if not is_dev:
-                lessons = [_with_slip(lesson, parse, SPOILED_SHARE[is_gold], rng) for lesson in lessons]
+                lessons = [_with_slip(lesson, parse, rng) for lesson in lessons]
             if lessons:
                 identifier = row.id if is_gold else f"{row.id}-taught"
                 splits["dev" if is_dev else "train"].append(
@@ -106,8 +107,8 @@ def _taught(row: Row, parse: Parse, gold: list[Lesson], rng: Random) -> list[Les
     return [lesson for lesson in lessons + aimed[:2] if lesson.move not in judged][:TAUGHT_PER_ROW]
 
 
-def _with_slip(lesson: Lesson, parse: Parse, share: float, rng: Random) -> Lesson:
-    if not (lesson.good and lesson.tags) or rng.random() >= share:
+def _with_slip(lesson: Lesson, parse: Parse, rng: Random) -> Lesson:
+    if not (lesson.good and lesson.tags) or rng.random() >= SPOILED_SHARE[bool(lesson.bad)]:
         return lesson
     slip = spoiled(parse.text, parse.words, lesson.move, lesson.tags, rng)
     return replace(lesson, bad=(*lesson.bad, slip)) if slip and slip not in lesson.good else lesson
