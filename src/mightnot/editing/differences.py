@@ -43,15 +43,15 @@ class Alignment:
 
     def __init__(self, old: Sequence[Word], new: Sequence[Word]) -> None:
         self.source_length = len(old)
-        self._changes = differences(*([model_form(word.text) for word in words] for words in (old, new)))
-        self.removed = [index for change in self._changes for index in change.old]
-        self.added = [index for change in self._changes for index in change.new]
+        self.changes = differences(*([model_form(word.text) for word in words] for words in (old, new)))
+        self.removed = [index for change in self.changes for index in change.old]
+        self.added = [index for change in self.changes for index in change.new]
         kept = iter(sorted(set(range(len(old))).difference(self.removed)))
         self.origins = [None if index in self.added else next(kept) for index in range(len(new))]
 
     def follow(self, index: int) -> int:
         """An old word's new place: its own, that of the last word written for it, or that of the next one left."""
-        for old, new in self._changes:
+        for old, new in self.changes:
             if index in old:
                 return new[-1] if new else min(new.start, len(self.origins) - 1)
         return self.origins.index(index)

@@ -68,11 +68,11 @@ class Judge:
         return 0.5 + 0.5 * tanh(odds / 2)
 
 
-def signs_of(move: Move, verdict: float, outcome: float, tags: float) -> dict[str, float]:
+def signs_of(move: Move, alignment: Alignment, verdict: float, outcome: float, tags: float) -> dict[str, float]:
     """What `confidence` is a weighted sum of, on the scale of log-odds."""
     direction = f"{'add' if move.adds else 'remove'} {move.factor}"
     found = {"verdict": verdict, "outcome": outcome, f"tags, {direction}": tags, direction: 1.0}
-    return found | {"aimed": float(move.at is not None and not move.mends)}
+    return found | {"aimed": float(move.at is not None and not move.mends), "places": log(len(alignment.changes) or 1)}
 
 
 def _states(statement: Statement) -> Floats:

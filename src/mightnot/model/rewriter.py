@@ -119,8 +119,8 @@ class Rewriter:
             else:
                 passed.append((search, after, (task, statement, alignment), outcome, odds))
         verdicts = self.judge.verdicts([edit for _, _, edit, _, _ in passed])
-        for (search, after, (task, _, _), outcome, odds), verdict in zip(passed, verdicts, strict=True):
-            after.confidence *= self.judge.confidence(signs_of(task.move, verdict, outcome, odds))
+        for (search, after, (task, _, alignment), outcome, odds), verdict in zip(passed, verdicts, strict=True):
+            after.confidence *= self.judge.confidence(signs_of(task.move, alignment, verdict, outcome, odds))
             if after.confidence >= least:
                 search.found.append(after)
             else:

@@ -48,8 +48,10 @@ def judged_candidates(judge: Judge, rows: Sequence[Row]) -> list[tuple[dict[str,
     readable = [(one, output) for one, output in zip(known, outputs, strict=True) if output.word_states is not None]
     edits = [(task, output, Alignment(task.statement.words, output.words)) for (task, *_), output in readable]
     return [
-        (signs_of(task.move, judged, outcome, odds), verdict)
-        for ((task, outcome, _, odds, verdict), _), judged in zip(readable, judge.verdicts(edits), strict=True)
+        (signs_of(task.move, alignment, judged, outcome, odds), verdict)
+        for ((task, outcome, _, odds, verdict), _), (*_, alignment), judged in zip(
+            readable, edits, judge.verdicts(edits), strict=True
+        )
     ]
 
 
