@@ -28,7 +28,7 @@ REFUSALS = {
 JUDGED_REFUSALS = REFUSALS | {
     "clash": "the change would clash with the rest of the sentence",
     "commitment": "a promise, a duty or the writer's own act cannot be made a guess",
-    "quoted": "the claim is inside quoted speech; point into it with at",
+    "quoted": "the claim is inside quoted speech, which stays unless the rewrite is aimed at its verb",
 }
 
 _REPLACEABLE = {

@@ -8,9 +8,12 @@ from mightnot.arrays import softmax
 from mightnot.model.word_reader import Passage, WordReader
 from mightnot.schema.factors import NEGATION, UNCERTAINTY
 from mightnot.schema.word_labels import CLAIM, CLAIM_DENIED, CLAIM_DOUBTED, MAIN, NO_CLAIM
-from mightnot.text.lexicon import AUXILIARIES, NEGATORS, is_adverb
+from mightnot.text.lexicon import AUXILIARIES, BE, NEGATORS, is_adverb
 from mightnot.text.words import model_form
 
+# People aim most where a verb looks like a noun, so a faint chance is enough.
+SURELY_NO_VERB = 0.005
+PREDICATE_REACH = 3
 _LABEL_OF_FACTOR = {NEGATION.name: CLAIM_DENIED, UNCERTAINTY.name: CLAIM_DOUBTED}
 
 
@@ -21,7 +24,8 @@ class Claims:
         units, classes = passage.units.of_words, words.labels[CLAIM].classes
         roles = softmax(words.logits(passage, CLAIM, units))
         self._forms = [model_form(word.text) for word in passage.statement.words]
-        self._is_verb = (roles[:, classes.index(NO_CLAIM)] < 0.5).tolist()
+        as_verb = 1 - roles[:, classes.index(NO_CLAIM)]
+        self._is_verb, self._may_be_verb = (as_verb > 0.5).tolist(), (as_verb > SURELY_NO_VERB).tolist()
         self._odds = {
             factor: np.diff(words.logits(passage, label, units))[:, 0].tolist()
             for factor, label in _LABEL_OF_FACTOR.items()
@@ -45,7 +49,13 @@ class Claims:
     def has(self, factor: str, index: int) -> bool:
         return self._odds[factor][self.head_of(index)] > 0
 
-    def aimed_word(self, covered: Sequence[int]) -> int:
-        """Of the words that `at` covers, the first verb, or else the last word."""
+    def aimed_word(self, covered: Sequence[int]) -> int | None:
+        """Of the words that `at` covers, the first verb. A word that is surely none must be denied or a predicate."""
         lexical = [index for index in covered if any(map(str.isalnum, self._forms[index]))] or covered
-        return next((index for index in lexical if self._is_verb[index]), lexical[-1])
+        index = next((index for index in lexical if self._is_verb[index]), lexical[-1])
+        head = self.head_of(index)
+        if self._may_be_verb[head] or self._forms[head] in AUXILIARIES:
+            return index
+        before = range(index - 1, max(index - 1 - PREDICATE_REACH, -1), -1)
+        copula = next((at for at in before if self._is_verb[at] and self._forms[at] in BE), None)
+        return index if copula is None and self.has(NEGATION.name, index) else copula

@@ -16,6 +16,7 @@ from mightnot.model.word_reader import Passage, WordReader
 from mightnot.schema.factors import UNCERTAINTY
 from mightnot.schema.moves import Move, latent_of
 
+NO_VERB = "the word aimed at is no verb here; aim at a verb of the claim"
 CANDIDATES = 3
 # A candidate this good ends the search, and below these log-odds of an edit only the first is tried.
 SURE_ENOUGH, HOPELESS = 0.85, -2.0
@@ -53,7 +54,11 @@ class Rewriter:
         plans: dict[int, tuple[Version, list[Move]]] = {}
         for at, (statement, passage) in enumerate(self._read([one.text for one in sentences], reads_words)):
             if statement.word_states is not None:
-                plans[at] = planned(self._first_version(sentences[at], statement, passage), goal)
+                version = self._first_version(sentences[at], statement, passage)
+                if sentences[at].aim and version.aim is None:
+                    outcomes[at] = Outcome(reason=NO_VERB)
+                else:
+                    plans[at] = planned(version, goal)
             elif reads_words or any(statement.classes[name] != index for name, index in goal.states.items()):
                 outcomes[at] = Outcome(reason=TOO_LONG)
         while plans := {at: plan for at, plan in plans.items() if plan[1]}:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mightnot.editing.differences import Alignment
+from mightnot.editing.tags import JUDGED_REFUSALS
 from mightnot.model.claims import Claims
 from mightnot.model.goals import Goal
 from mightnot.model.reader import Statement
@@ -96,7 +97,7 @@ def fault_of(before: Version, after: Version, alignment: Alignment, move: Move, 
     if move.factor != NEGATION.name and len(negations) > 1:
         return "the edit would change the negation too"
     if not before.quoted.isdisjoint(alignment.removed):
-        return "the edit would reach into quoted speech; point into it with at"
+        return JUDGED_REFUSALS["quoted"]
     if before.aim is not None and not move.mends and _flips_another_claim(before, after, alignment, move):
         return "the edit would change another claim too"
     return None

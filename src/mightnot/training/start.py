@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -17,8 +16,9 @@ from mightnot.model import Model, load
 from mightnot.runtime.device import pick_device
 from mightnot.schema.recipe import Recipe
 from mightnot.storage.folder import FILES, MANIFEST
-from mightnot.training.checkpoint import CHECKPOINT, RunState, load_checkpoint, recipe_of_earlier_format
+from mightnot.training.checkpoint import CHECKPOINT, RunState, load_checkpoint
 from mightnot.training.cpu import tuned_cpu
+from mightnot.training.earlier_runs import as_begun, with_current_tags
 from mightnot.training.learner import Learner, under
 from mightnot.training.loop import Run
 from mightnot.training.monitor import TENSORBOARD
@@ -51,7 +51,7 @@ def start_run(
     """Train to the end of the budget. Every process of a team gets the best model."""
     has_pairs = teaches_pairs(recipe, corpus)
     recipe = for_pairs(recipe) if has_pairs else recipe
-    recipe = with_learnable_labels(_as_begun(with_parts_of_start(recipe), folder, overwrite), corpus)
+    recipe = with_learnable_labels(as_begun(with_parts_of_start(recipe), folder, overwrite), corpus)
     check_corpus(recipe, corpus)
     with (
         join_team(pick_device(device, recipe)) as (team, place),
@@ -65,6 +65,7 @@ def start_run(
         if Recipe.model_validate(state.recipe) != recipe or state.data != corpus.hashes:
             raise TrainingError("this machine's recipe or corpus is not the first machine's; copy them over")
         assets = make_assets(recipe, corpus.splits["train"])
+        tensors = with_current_tags(tensors, folder, assets)
         learner = (RewriterLearner if recipe.training.only_rewriter else Learner)(recipe, assets, place, team)
         if tensors:
             learner.load_state(tensors)
@@ -87,17 +88,6 @@ def start_run(
     for line in (pair_lines if has_pairs else status_lines)(model, corpus) if visible and team.leads else ():
         print(line, file=sys.stderr, flush=True)
     return model
-
-
-def _as_begun(recipe: Recipe, folder: Path, overwrite: bool) -> Recipe:
-    """Shipped recipes, and so those that extend them, change between releases. An earlier one's run must resume."""
-    if overwrite or not (folder / CHECKPOINT).exists():
-        return recipe
-    begun = recipe_of_earlier_format(folder / CHECKPOINT)
-    if not begun or begun["name"] != recipe.name or (stored := Recipe.model_validate(begun)) == recipe:
-        return recipe
-    warnings.warn(f"an earlier mightnot began the run in {folder}; it goes on with the settings it had", stacklevel=2)
-    return stored
 
 
 def _stored_state(folder: Path, recipe: Recipe, corpus: Corpus, overwrite: bool) -> tuple[RunState, dict[str, Tensor]]:

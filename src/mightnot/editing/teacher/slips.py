@@ -11,6 +11,7 @@ from mightnot.schema.moves import Move
 from mightnot.text.words import Word, model_form
 
 _NEGATIONS = ("NOT", "DO_NOT:do", "DO_NOT:does", "DO_NOT:did", "BEFORE:not")
+_NEED_A_NEGATION = ("any", "anything", "ever", "at")
 _DO_FOR_HAVE = {"have": "DO_NOT:do", "has": "DO_NOT:does", "had": "DO_NOT:did"}
 _WRONG_FORMS = {
     "s": ("present", "past"),
@@ -41,9 +42,8 @@ def _slips(words: Sequence[Word], move: Move, tags: dict[int, str], rng: Random)
         operation, _, argument = tag.partition(":")
         others = {at: own for at, own in tags.items() if at != index}
         yield from (others | {index: f"{operation}:{wrong}"} for wrong in _WRONG_FORMS.get(argument, ()))
-        if operation in ("FORM", "INFLECT") or model_form(words[index].text) in ("any", "anything", "ever", "at"):
-            yield others
-        elif operation in ("WRITE", "ERASE") and any(is_general(tags.get(at, "")) for at in (index - 1, index + 1)):
+        is_half = is_general(tag) and any(is_general(tags.get(at, "")) for at in (index - 1, index + 1))
+        if is_half or operation in ("FORM", "INFLECT") or model_form(words[index].text) in _NEED_A_NEGATION:
             yield others
         if operation in ("DROP_MODAL", "DROP_VERB", "DROP_FRAME") and not others:
             yield {index: "ERASE"}
