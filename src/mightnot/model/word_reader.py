@@ -16,6 +16,9 @@ from mightnot.schema.word_labels import CERTAINTY, CUE, HEDGE_KINDS, KIND, OUTSI
 from mightnot.text.units import Units
 from mightnot.text.words import Word
 
+# Chosen on dev: hedges are missed more often than invented, and scopes end too early more often than too late.
+HEDGE_FROM, OUTSIDE_FROM = 0.3, 0.6
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -100,18 +103,18 @@ class WordReader:
         logits = self.logits(passage, KIND, [passage.units.of_words[word] for word in words])
         shares = dict(zip(map(str, self.labels[KIND].classes), softmax(logits.mean(0)).tolist(), strict=True))
         # Doubt between two kinds of hedge is no doubt that it is one.
-        is_hedge = sum(shares.get(kind, 0) for kind in HEDGE_KINDS) > 0.5
+        is_hedge = sum(shares.get(kind, 0) for kind in HEDGE_KINDS) > HEDGE_FROM
         return max(shares, key=lambda kind: ((kind in HEDGE_KINDS) == is_hedge, shares[kind]))
 
 
 def _extent(outside: list[float], first: int, last: int) -> tuple[int, int]:
     """The unbroken run of words around a cue that has the most words right, given each one's chance to be outside."""
 
-    def reach(side: list[float]) -> int:
-        gains = list(accumulate((0.5 - chance for chance in side), initial=0.0))
+    def reach(side: list[float], limit: float) -> int:
+        gains = list(accumulate((limit - chance for chance in side), initial=0.0))
         return gains.index(max(gains))
 
-    return first - reach(outside[:first][::-1]), last + 1 + reach(outside[last + 1 :])
+    return first - reach(outside[:first][::-1], 0.5), last + 1 + reach(outside[last + 1 :], OUTSIDE_FROM)
 
 
 def _around(words: Sequence[Word], parts: list[Offsets]) -> Iterator[Offsets]:
