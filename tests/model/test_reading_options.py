@@ -59,7 +59,7 @@ def test_shorthand_survives_pickling(model):
     [
         ("The drug does **not** work.", False, "The drug works."),
         ("<p>The pt has SOB &amp; pain.</p>", False, "<p>The pt has SOB &amp; pain.</p>"),
-        ("<p>The pt is **tired** &amp; cold.</p>", True, "<p>The pt isn't **tired** &amp; cold.</p>"),
+        ("<p>The pt at R&amp;D is **tired**.</p>", True, "<p>The pt at R&amp;D isn't **tired**.</p>"),
         ("The pt dn smoke.", False, "The pt smokes."),
     ],
 )

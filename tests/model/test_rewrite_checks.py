@@ -4,17 +4,21 @@ import pytest
 
 import mightnot
 from mightnot.editing.mends.tag_search import Proposal, TagSearch
+from mightnot.model import judging
 
 
-@pytest.fixture(scope="module")
-def model():
-    return mightnot.load()
+@pytest.fixture(scope="module", params=[True, False], ids=["rewriter", "decoder"])
+def model(request):
+    loaded = mightnot.load()
+    loaded.judges = request.param
+    return loaded
 
 
 @pytest.fixture
 def propose(monkeypatch):
     def replace_search(*texts):
         monkeypatch.setattr(TagSearch, "propose", lambda *_, **__: ([Proposal(text, 1.0) for text in texts], None))
+        monkeypatch.setattr(judging, "likeliest_edits", lambda *_: ((text, 0.0) for text in texts))
 
     return replace_search
 

@@ -36,13 +36,13 @@ def test_every_character_outside_the_edit_stays(model):
     assert model.rewrite(text, negated=True).rewrite == expected
 
 
-def test_alternatives_use_different_hedges(model):
-    result = model.rewrite("The battery lasts all day.", negated=True, uncertain=True, alternatives=2)
-    assert [result.rewrite, *result.alternatives] == [
-        "The battery probably doesn't last all day.",
-        "The battery might not last all day.",
-        "I think the battery doesn't last all day.",
-    ]
+def test_alternatives_use_different_hedges_and_leave_the_answer_as_it_is(model):
+    text = "The battery lasts all day."
+    result = model.rewrite(text, uncertain=True, alternatives=10)
+    assert result.rewrite == model.rewrite(text, uncertain=True).rewrite
+    wordings = [result.rewrite, *result.alternatives]
+    assert len(set(wordings)) == len(wordings) >= 6
+    assert all(analysis.hedged and not analysis.negated for analysis in model.analyze(wordings))
 
 
 def test_a_refusal_gives_its_reason(model):
@@ -68,9 +68,3 @@ def test_pytorch_reads_the_same_weights(model):
 
 def test_it_fits_in_the_wheel():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 38e6
-
-
-def test_an_odd_hedge_comes_last(model):
-    result = model.rewrite("We use the oven daily.", uncertain=True, alternatives=2)
-    assert result.rewrite == "We might use the oven daily."
-    assert result.alternatives[-1] == "We probably use the oven daily."

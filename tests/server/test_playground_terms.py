@@ -180,7 +180,7 @@ def test_terms_survive_a_reload_and_an_example(scripted):
 
 
 def test_without_word_labels_a_cue_shows_its_factor(scripted):
-    page = scripted(cues=[replace(MAY, kind=None, scope=[])], assesses=False)
+    page = scripted(cues=[replace(MAY, kind=None, scope=[])], assesses=False, aims=False, judges=False)
     for absent in ("#terms-card", "#aim", "#grading", ".confidence"):
         expect(page.locator(absent)).to_be_hidden()
     expect(page.locator("#pointed")).to_have_text("")

@@ -89,7 +89,8 @@ def test_two_processes_match_one_on_word_labels_that_few_rows_have(toy_corpus, e
     settings = [*edit_settings, "training.steps=6", "training.batch_size=5", "words.labels.denied.rows_per_step=1"]
     settings += ["training.precision=float32", "training.evaluations=1", "objectives.similarity.weight=0"]
     # Each process draws its own noise for words.
-    settings += ["words.dropout=0", "words.labels.denied.latent=none", "words.labels.doubted.latent=none"]
+    settings += [f"words.labels.{name}.latent=none" for name in ("denied", "doubted", "claim_denied", "claim_doubted")]
+    settings += ["words.dropout=0"]
     done = launch(tmp_path / "corpus", tmp_path / "two", 2, "default", settings)
     assert done.returncode == 0, done.stderr
     assert done.stderr.count("Status accuracy on 80 dev terms") == 1
