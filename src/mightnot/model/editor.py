@@ -8,15 +8,13 @@ import numpy as np
 from mightnot.arrays import Floats
 from mightnot.editing.mends.tag_search import Proposal, TagSearch
 from mightnot.editing.tags import REFUSALS
+from mightnot.model.drift import has_moved
 from mightnot.model.reader import Reader, Statement
 from mightnot.model.rewriting import TOO_LONG, UNSURE, Outcome, Targets
 from mightnot.schema.assets import Assets
-from mightnot.text.words import model_form
 
 WORDS_PER_PASS = 4096
 CHECKS_PER_WORDING = 2
-# Each is a hedge in one polarity or spelling and none in the other: "can" and "can't", "I'd" and "I wouldn't".
-UNSTEADY_CUES = {"can": ("can", "ca"), "would": ("'d",), "or": ("or",), "either": ("either",)}
 
 
 @dataclass
@@ -100,7 +98,9 @@ class Editor:
         candidates = self.reader.read([attempt.proposals.pop(0).text for attempt in attempts], keep_states)
         for attempt, candidate in zip(attempts, candidates, strict=True):
             before = attempt.statement
-            moved = [other for other in self.names if other != name and self._moved(before, candidate, other)]
+            moved = [
+                other for other in self.names if other != name and has_moved(self.reader, before, candidate, other)
+            ]
             if candidate.classes[name] == before.classes[name]:
                 attempt.reason = attempt.reason or f"no edit that was found changes the {name}"
             elif moved:
@@ -109,13 +109,3 @@ class Editor:
                 attempt.proposals = []
                 if all(candidate.text != earlier.text for earlier in attempt.accepted):
                     attempt.accepted.append(candidate)
-
-    def _moved(self, before: Statement, after: Statement, name: str) -> bool:
-        return before.classes[name] != after.classes[name] and not self._same_cue(before, after, name)
-
-    def _same_cue(self, before: Statement, after: Statement, name: str) -> bool:
-        """Whether a reading flipped only by the corpora's conventions, though its cue stands untouched."""
-        marked, plain = (before, after) if before.classes[name] else (after, before)
-        cues = [model_form(marked.words[index].text) for index in self.reader.cue_words(marked, name)]
-        forms = {model_form(word.text) for word in plain.words}
-        return bool(cues) and all(not forms.isdisjoint(UNSTEADY_CUES.get(cue, ())) for cue in cues)

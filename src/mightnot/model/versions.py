@@ -6,6 +6,7 @@ from functools import cached_property
 from mightnot.editing.differences import Alignment
 from mightnot.editing.tags import JUDGED_REFUSALS
 from mightnot.model.claims import Claims
+from mightnot.model.drift import has_moved
 from mightnot.model.goals import Goal
 from mightnot.model.reader import Statement
 from mightnot.model.word_reader import Passage, WordReader
@@ -92,10 +93,10 @@ def fault_of(before: Version, after: Version, alignment: Alignment, move: Move, 
     """Why the edit did not make the move, going by the latents of the new text."""
     if after.has(move.factor, goal) != move.adds:
         return f"no edit that was found changes the {move.factor}"
-    # The reverse is left to the judge: by the corpora's conventions, "can" is uncertain and "can't" is not.
-    negations = {version.statement.classes.get(NEGATION.name) for version in (before, after)}
-    if move.factor != NEGATION.name and len(negations) > 1:
-        return "the edit would change the negation too"
+    # An aimed edit has a check of its own, which is not upset by a "can" in another clause.
+    for other in before.statement.classes.keys() - {move.factor} if before.aim is None else ():
+        if has_moved(before.words.reader, before.statement, after.statement, other):
+            return f"the edit would change the {other} too"
     if not before.quoted.isdisjoint(alignment.removed):
         return JUDGED_REFUSALS["quoted"]
     if before.aim is not None and not move.mends and _flips_another_claim(before, after, alignment, move):
