@@ -111,7 +111,7 @@ def main() -> None:
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--terms", action="store_true", help="run the section on terms, not the one on sentences")
     choice.add_argument("--pairs", action="store_true", help="run the section on rewrites")
-    parser.set_defaults(negate_python=None, sample=None, sample_seed=0)
+    parser.set_defaults(negate_python=None)
     options = parser.parse_args()
     corpus = load_corpus(options.data)
     commands, own_scores = (TERM_COMMANDS, status_scores) if options.terms else (COMMANDS, log_scores)

@@ -98,9 +98,7 @@ class Editor:
         candidates = self.reader.read([attempt.proposals.pop(0).text for attempt in attempts], keep_states)
         for attempt, candidate in zip(attempts, candidates, strict=True):
             before = attempt.statement
-            moved = [
-                other for other in self.names if other != name and has_moved(self.reader, before, candidate, other)
-            ]
+            moved = [one for one in self.names if one != name and has_moved(self.reader, before, candidate, one)]
             if candidate.classes[name] == before.classes[name]:
                 attempt.reason = attempt.reason or f"no edit that was found changes the {name}"
             elif moved:
