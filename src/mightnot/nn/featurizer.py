@@ -19,13 +19,14 @@ from mightnot.nn.batch import (
     pack_pieces,
     pack_tokens,
 )
+from mightnot.nn.foreign import FOREIGN
 from mightnot.nn.noise import corrupt, hidden_words
 from mightnot.nn.word_targets import word_targets
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import MISSING
 from mightnot.schema.recipe import Recipe
 from mightnot.schema.rows import Row
-from mightnot.text.pieces import PieceTokenizer
+from mightnot.text.pieces import ForeignTokenizer, PieceTokenizer
 from mightnot.text.vocabulary import Vocabulary
 from mightnot.text.words import Word, split_words
 
@@ -35,7 +36,8 @@ class Featurizer:
         self.recipe, self.factors = recipe, recipe.factors
         self.device = device
         self.vocabulary = Vocabulary(assets.vocabulary)
-        self.tokenizer = PieceTokenizer(assets.tokenizer) if assets.tokenizer else None
+        tokenizer = ForeignTokenizer if FOREIGN in assets.transformer else PieceTokenizer
+        self.tokenizer = tokenizer(assets.tokenizer) if assets.tokenizer else None
         self._tags = {tag: index for index, tag in enumerate(assets.tags)}
         self._outcomes = {reason: index for index, reason in enumerate([None, *assets.refusals])}
         self._variants = assets.variants

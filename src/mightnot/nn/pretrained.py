@@ -1,6 +1,7 @@
-"""A pretrained BERT-style encoder."""
+"""A pretrained encoder. A plain BERT reads packed lanes; `foreign` has the others."""
 
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import torch
@@ -8,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from mightnot.nn.batch import Batch, PackedPieces
+from mightnot.nn.foreign import FOREIGN, build_foreign, layers_of, require_bert, run_foreign
 from mightnot.nn.latents import Encoded
 
 SIGNALS = 32
@@ -17,12 +19,24 @@ FAR_BELOW = -1e4
 def build_transformer(config: dict[str, Any]) -> Any:
     from transformers import BertConfig, BertModel  # slow to import, and LSTM models do without
 
+    require_bert(config, "a part with further layers, such as a rewriter,")
     quiet = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
     return BertModel(BertConfig(**config | quiet), add_pooling_layer=False)
 
 
-def run_transformer(transformer: Any, pieces: PackedPieces, mixed: bool = False) -> Tensor:
+@contextmanager
+def _precision(device: torch.device, mixed: bool) -> Iterator[None]:
+    # On the CPU, the fused kernel's backward pass takes a third of a bfloat16 step.
+    attention = sdpa_kernel(SDPBackend.MATH) if mixed and device.type == "cpu" else nullcontext()
+    with torch.autocast(device.type, torch.bfloat16, enabled=mixed), attention:
+        yield
+
+
+def run_transformer(transformer: Any, pieces: PackedPieces, mixed: bool, foreign: bool) -> Tensor:
     """The state of each piece, flat. A piece attends to its own sentence only."""
+    if foreign:
+        with _precision(pieces.ids.device, mixed):
+            return run_foreign(transformer, pieces)
     states = transformer.embeddings(
         input_ids=pieces.ids, position_ids=pieces.positions, token_type_ids=torch.zeros_like(pieces.ids)
     )
@@ -31,9 +45,7 @@ def run_transformer(transformer: Any, pieces: PackedPieces, mixed: bool = False)
 
 def run_layers(layers: Any, states: Tensor, pieces: PackedPieces, mixed: bool) -> Tensor:
     apart = pieces.sentence[:, None, :, None] != pieces.sentence[:, None, None, :]
-    # On the CPU, the fused kernel's backward pass takes a third of a bfloat16 step.
-    attention = sdpa_kernel(SDPBackend.MATH) if mixed and states.is_cpu else nullcontext()
-    with torch.autocast(states.device.type, torch.bfloat16, enabled=mixed), attention:
+    with _precision(states.device, mixed):
         states = layers(states, attention_mask=apart * FAR_BELOW).last_hidden_state
     return states.float().flatten(0, 1)
 
@@ -51,13 +63,13 @@ class PretrainedEncoder(nn.Module):
 
     def __init__(self, transformer: dict[str, Any], factors: int, frozen_layers: int) -> None:
         super().__init__()
-        self.factors = factors
-        self.transformer = build_transformer(transformer)
+        self.factors, self.foreign = factors, FOREIGN in transformer
+        self.transformer = (build_foreign if self.foreign else build_transformer)(transformer)
         # Most words are seen too seldom to move, and the optimiser's pass over them is costly.
-        self.transformer.embeddings.word_embeddings.requires_grad_(False)
+        self.transformer.get_input_embeddings().requires_grad_(False)
         if frozen_layers:
             self.transformer.embeddings.requires_grad_(False)
-            self.transformer.encoder.layer[:frozen_layers].requires_grad_(False)
+            layers_of(self.transformer)[:frozen_layers].requires_grad_(False)
         self.state_size: int = self.transformer.config.hidden_size
         self.signals = nn.Linear(self.state_size, factors + SIGNALS)
         self.summary_size = self.state_size + factors + SIGNALS
@@ -68,7 +80,7 @@ class PretrainedEncoder(nn.Module):
     def forward(self, batch: Batch, mixed: bool = False) -> Encoded:
         pieces = batch.pieces
         assert pieces is not None
-        states = run_transformer(self.transformer, pieces, mixed)
+        states = run_transformer(self.transformer, pieces, mixed, self.foreign)
         signals = self.signals(states)
         masked = signals[pieces.grid] + ~pieces.real[..., None] * FAR_BELOW
         summary = torch.cat([weighted_mean(states[pieces.grid], masked[..., -1].sigmoid()), masked.amax(1)], 1)

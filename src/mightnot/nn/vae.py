@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from mightnot.nn.batch import Batch, EditTargets, PackedPieces
 from mightnot.nn.edit import EditDecoder
+from mightnot.nn.foreign import embedding_size
 from mightnot.nn.latents import Discrete, Encoded, FactorHead, Gaussian, Latents
 from mightnot.nn.lstm import BiLstmEncoder, LstmDecoder, WordEmbedding
 from mightnot.nn.pretrained import PretrainedEncoder
@@ -53,7 +54,7 @@ class Vae(nn.Module):
         self.head_list = nn.ModuleList(heads := [FactorHead(factor) for factor in recipe.factors])
         self.heads = {factor.name: head for factor, head in zip(recipe.factors, heads, strict=True)}
         self.words = WordNetwork(recipe, assets.transformer["hidden_size"]) if recipe.words.labels else None
-        self.screen = Screen(recipe, assets.transformer["hidden_size"]) if recipe.screen.threshold else None
+        self.screen = Screen(recipe, embedding_size(assets.transformer)) if recipe.screen.threshold else None
         self.rewriter = RewriterNetwork(recipe, assets) if recipe.rewriter.layers else None
 
     def infer(self, batch: Batch, gather: Callable[[Tensor, int], Tensor] | None = None) -> Inference:
@@ -68,7 +69,7 @@ class Vae(nn.Module):
 
     def screen_logits(self, pieces: PackedPieces) -> Tensor:
         assert self.screen and isinstance(self.encoder, PretrainedEncoder)
-        return self.screen(self.encoder.transformer.embeddings.word_embeddings(pieces.ids.flatten()), pieces)
+        return self.screen(self.encoder.transformer.get_input_embeddings()(pieces.ids.flatten()), pieces)
 
     def reconstruction_loss(self, batch: Batch, inference: Inference) -> Tensor:
         """The decoder's negative log-likelihood: summed over tokens, averaged over rows."""

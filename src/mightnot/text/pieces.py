@@ -1,6 +1,6 @@
 """Word pieces for a pretrained encoder, aligned to words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
 from typing import NamedTuple
@@ -17,6 +17,7 @@ MAX_PIECES_PER_WORD = 8
 _READ_CHARACTERS = 1000
 # Longer sentences are read in windows of this many words.
 MAX_WORDS = 120
+BERT_MARKS = ("[CLS]", "[SEP]", "[UNK]")
 
 
 class Pieces(NamedTuple):
@@ -31,22 +32,25 @@ class PieceTokenizer:
         self._tokenizer = Tokenizer.from_str(definition)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._open, self._close, self._unknown = map(self._special, ("[CLS]", "[SEP]", "[UNK]"))
+        self._open, self._close, self._unknown = self._marks()
         self._pieces_of = lru_cache(maxsize=50_000)(self._split)
 
-    def _special(self, token: str) -> int:
-        if (index := self._tokenizer.token_to_id(token)) is None:
-            raise UnsupportedError(f"the encoder's tokenizer has no {token}; use a BERT model with word pieces")
-        return index
+    def _marks(self) -> list[int]:
+        return self._known(BERT_MARKS)
+
+    def _known(self, tokens: Sequence[str]) -> list[int]:
+        return [index for index in map(self._tokenizer.token_to_id, tokens) if index is not None]
 
     def _split(self, word: str) -> list[int]:
         # The library cannot take half a surrogate pair.
         form = model_form(word[:_READ_CHARACTERS]).encode(errors="replace").decode()
+        return self._encode(form)[:MAX_PIECES_PER_WORD] or [self._unknown]
+
+    def _encode(self, form: str) -> list[int]:
         # Most words are one piece, and a look-up takes a tenth of the time.
         if form.isascii() and form.isalpha() and (whole := self._tokenizer.token_to_id(form)) is not None:
             return [whole]
-        ids = self._tokenizer.encode(form, add_special_tokens=False).ids
-        return ids[:MAX_PIECES_PER_WORD] or [self._unknown]
+        return self._tokenizer.encode(form, add_special_tokens=False).ids
 
     def ids(self, words: Sequence[Word]) -> list[int]:
         return self._joined(self._split_all(words))
@@ -75,5 +79,27 @@ class PieceTokenizer:
     def _inner_units(self, word: str) -> list[int]:
         """Where a compound's hyphens and later parts begin among its pieces."""
         # Each part is counted with its hyphen: alone, the "NT" of "NT-proBNP" would be read as "n't".
-        counts = accumulate(len(self._pieces_of(f"{part}-")) for part in parts_of(word)[:-1:2])
+        counts = self._running_counts([f"{part}-" for part in parts_of(word)[:-1:2]])
         return [place for count in counts for place in (count - 1, count)]
+
+    def _running_counts(self, parts: list[str]) -> Iterable[int]:
+        return accumulate(len(self._pieces_of(part)) for part in parts)
+
+
+class ForeignTokenizer(PieceTokenizer):
+    """That of any other encoder. It has its own marks, and a piece may depend on the space before it."""
+
+    def _marks(self) -> list[int]:
+        marks = self._tokenizer.encode("").ids
+        if len(marks) != 2:
+            raise UnsupportedError(
+                "the encoder's tokenizer does not put one mark at each end of a text; choose another encoder.source"
+            )
+        # A tokenizer of bytes may have no unknown piece.
+        return [*marks, *self._known(("[UNK]", "<unk>")), marks[1]][:3]
+
+    def _encode(self, form: str) -> list[int]:
+        return self._tokenizer.encode(f" {form}", add_special_tokens=False).ids
+
+    def _running_counts(self, parts: list[str]) -> Iterable[int]:
+        return (len(self._pieces_of(start)) for start in accumulate(parts))

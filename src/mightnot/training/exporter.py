@@ -9,6 +9,7 @@ import torch
 from mightnot.editing.steering import steering
 from mightnot.errors import InputError, UnsupportedError
 from mightnot.files import resolved
+from mightnot.nn.foreign import require_bert
 from mightnot.runtime.base import Runtime
 from mightnot.runtime.onnx import OnnxRuntime
 from mightnot.runtime.pytorch import TorchRuntime
@@ -34,6 +35,7 @@ def export_folder(source: str | Path, out: Path, overwrite: bool) -> None:
     recipe, assets = folder.manifest.recipe, folder.assets()
     if recipe.decoder.kind != "edit":
         raise UnsupportedError(f"only an edit model can be exported, and {source} is none; train one with default")
+    require_bert(assets.transformer, "export")
     if resolved(out) == folder.path.resolve():
         raise InputError(f"exporting into {out} would replace the model itself; choose another --out")
     if (out / MANIFEST).exists() and not overwrite:
