@@ -1,5 +1,7 @@
 import json
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from types import SimpleNamespace
 
 import numpy as np
@@ -38,6 +40,23 @@ def test_perfect_model_under_the_papers_protocol(perfect):
     assert [found["self_bleu"] for found in paper["reconstruction"].values()] == [1, 1, 1]
     assert paper["reconstruction"]["test"]["perplexity"] == pytest.approx(50)
     assert paper["length"]["test"]["negation"] > 0.99 > 0.1 > paper["length"]["test"]["content"]
+
+
+def test_the_paper_protocol_scores_gold_and_weak_rows_apart(run, oracle, template_corpus, tmp_path):
+    splits = dict(load_corpus(template_corpus).splits)
+    # A quarter of the test rows, all weak, get the wrong label.
+    splits["test"] = [
+        replace(row, labels=row.labels | {"negated": not row.labels["negated"]}) if int(row.id) % 4 == 1 else row
+        for row in splits["test"]
+    ]
+    save_corpus(tmp_path, splits)
+    paper = run(oracle(), data=tmp_path, protocols="paper")["paper"]
+    for path in ("informativeness", "negation", "negation", "f1"), ("consistency", "negation", "first", "f1"):
+        gold, together, weak = (reduce(getitem, path, group) for group in (paper["gold"], paper, paper["weak"]))
+        assert 1 == gold > together > weak
+    gold, together, weak = (group["flips"]["negation"]["add"] for group in (paper["gold"], paper, paper["weak"]))
+    assert gold["rows"] + weak["rows"] == together["rows"]
+    assert paper["gold"]["reconstruction"]["test"] == {"rows": 75, "self_bleu": 1, "unknown_share": 0}
 
 
 def test_perfect_model_under_the_strict_protocol(perfect):

@@ -7,46 +7,55 @@ import numpy as np
 from mightnot.evaluation.flips import directions, flip
 from mightnot.evaluation.fluency import LanguageModel, perplexity_of
 from mightnot.evaluation.scores import gap_record, mean_record, unknown_share
-from mightnot.evaluation.study import Latents, Section, Study, take
+from mightnot.evaluation.study import Latents, Section, Study, take, tree
 from mightnot.evaluation.tokens import output_tokens
-from mightnot.metrics import bleu, correlation, macro_scores, mig, probe, r_squared
+from mightnot.metrics import correlation, macro_scores, mig, probe, r_squared
+from mightnot.metrics.overlap import bleu_of_tallies, ngram_tallies
 
 
 def paper_protocol(study: Study, language_model: LanguageModel | None) -> tuple[Section, Section]:
-    """The figures, and apart from them the examples, which quote the corpus."""
+    """The figures, and apart from them the examples, which quote the corpus.
+
+    Probes, text and flips are also scored on the "gold" and "weak" rows apart. MI is not: its bias grows as rows go.
+    """
     study.progress("paper: probes and mutual information")
-    figures = _informativeness(study) | {"correlation": _correlation(study), "length": _length(study)}
+    by_group = tree()
+    figures = by_group["all"]
+    _informativeness(study, by_group)
+    figures |= {"correlation": _correlation(study), "length": _length(study)}
     examples: Section = {}
-    reconstructions: list[str] = []
-    if study.model.generative:
-        figures["reconstruction"], reconstructions = _reconstruction(study, language_model)
+    reconstructions = _reconstruction(study, language_model, by_group) if study.model.generative else []
     if study.model.supervised:
         study.progress("paper: consistency")
-        figures["consistency"] = _consistency(study, reconstructions)
+        _consistency(study, reconstructions, by_group)
         study.progress("paper: flips")
-        figures["flips"], examples["flips"] = _flips(study)
+        examples["flips"] = _flips(study, by_group)
     examples["reconstructions"] = reconstructions
-    return figures, examples
+    return {**by_group.pop("all"), **by_group}, examples
 
 
-def _informativeness(study: Study) -> Section:
+def _informativeness(study: Study, by_group: Section) -> None:
     table: Section = {latent: {} for latent in study.latent_names}
     gaps: Section = {}
+    by_group["all"] |= {"informativeness": table, "mig": gaps}
     for factor in study.model.factors:
         if (rows := study.scored.scorable(factor)) is None:
             continue
         labels = study.scored.labels[factor.name][rows]
-        draws, scores = [], []
+        draws, guesses = [], []
         for latents in (take(draw, rows) for draw in study.draws()):
             draws.append(mig(latents, labels, factor.name, seed=study.seed))
-            scores.append({name: macro_scores(labels, probe(z, labels)) for name, z in latents.items()})
+            guesses.append({name: probe(z, labels) for name, z in latents.items()})
         gaps[factor.name] = gap_record(draws)
         for latent, cells in table.items():
-            cells[factor.name] = {
-                "mi": np.mean([gap.information[latent] for gap in draws]),
-                **mean_record([asdict(score[latent]) for score in scores]),
-            }
-    return {"informativeness": table, "mig": gaps}
+            cells[factor.name] = {"mi": np.mean([gap.information[latent] for gap in draws])}
+        for group, within in study.scored.groups().items():
+            if study.scored.scorable(factor, within) is None:
+                continue
+            members = within[rows]
+            for latent in table:
+                scores = [asdict(macro_scores(labels[members], guess[latent][members])) for guess in guesses]
+                by_group[group]["informativeness"][latent][factor.name] |= mean_record(scores)
 
 
 def _correlation(study: Study) -> Section:
@@ -66,48 +75,48 @@ def _length(study: Study) -> Section:
     return table
 
 
-def _reconstruction(study: Study, language_model: LanguageModel | None) -> tuple[Section, list[str]]:
-    table: Section = {}
+def _reconstruction(study: Study, language_model: LanguageModel | None, by_group: Section) -> list[str]:
     texts = {}
     for split, encoded, rows in study.text_splits():
         study.progress(f"paper: reconstructing {rows:,} {split} rows")
         latents = take(encoded.posterior.sample(study.rng(f"reconstruction {split}")), slice(rows))
         texts[split] = study.model.decode(latents, method="sample", seed=study.seed)
         outputs = [output_tokens(text) for text in texts[split]]
-        table[split] = {
-            "rows": rows,
-            "self_bleu": bleu(outputs, encoded.tokens[:rows]),
-            "unknown_share": unknown_share(outputs),
-        }
+        tallies = ngram_tallies(outputs, encoded.tokens[:rows])
+        for group, within in encoded.groups().items():
+            if len(members := np.flatnonzero(within[:rows])):
+                by_group[group]["reconstruction"][split] = {
+                    "rows": len(members),
+                    "self_bleu": bleu_of_tallies(tallies[members].sum(axis=0)),
+                    "unknown_share": unknown_share([outputs[row] for row in members]),
+                }
         if language_model:
             study.progress(f"paper: perplexity on {split}")
             read = outputs[: study.perplexity_rows(split)]
-            table[split]["perplexity"] = perplexity_of(language_model.document_tallies(read).sum(axis=0))
-            table[split]["perplexity_rows"] = len(read)
-    return table, texts[study.split]
+            record = by_group["all"]["reconstruction"][split]
+            record["perplexity"] = perplexity_of(language_model.document_tallies(read).sum(axis=0))
+            record["perplexity_rows"] = len(read)
+    return texts[study.split]
 
 
 def _reread(study: Study, texts: list[str], purpose: str) -> Latents:
     return study.classify(study.model.posterior(texts).sample(study.rng(purpose)))
 
 
-def _consistency(study: Study, reconstructions: list[str]) -> Section:
+def _consistency(study: Study, reconstructions: list[str], by_group: Section) -> None:
     passes = {"first": study.classify(study.scored.posterior.sample(study.rng("first pass")))}
     if reconstructions:
         passes["second"] = _reread(study, reconstructions, "second pass")
-    table: Section = {}
-    for factor in study.model.factors:
-        for name, predictions in passes.items():
-            predicted = predictions[factor.name]
-            rows = np.flatnonzero(study.scored.labelled(factor)[: len(predicted)])
-            if len(rows):
-                scores = macro_scores(study.scored.labels[factor.name][rows], predicted[rows])
-                table.setdefault(factor.name, {})[name] = {"rows": len(rows), **asdict(scores)}
-    return table
+    for group, within in study.scored.groups().items():
+        for factor in study.model.factors:
+            for name, predictions in passes.items():
+                predicted = predictions[factor.name]
+                if len(rows := np.flatnonzero((within & study.scored.labelled(factor))[: len(predicted)])):
+                    scores = macro_scores(study.scored.labels[factor.name][rows], predicted[rows])
+                    by_group[group]["consistency"][factor.name][name] = {"rows": len(rows), **asdict(scores)}
 
 
-def _flips(study: Study) -> tuple[Section, Section]:
-    table: Section = {}
+def _flips(study: Study, by_group: Section) -> Section:
     examples: Section = {}
     latents = study.scored.posterior.sample(study.rng("flips"))
     for factor, direction, target, sources in directions(study):
@@ -118,10 +127,12 @@ def _flips(study: Study) -> tuple[Section, Section]:
         flips = flip(study, factor, target, rows, latents)
         verdicts = _reread(study, flips.outputs, f"flips {factor.name} {direction}")
         succeeded = flips.written & (verdicts[factor.name] == target)
-        table.setdefault(factor.name, {})[direction] = {
-            "rows": len(rows),
-            "success": succeeded.mean(),
-            "not_rewritten": 1 - flips.written.mean(),
-        }
+        for group, within in study.scored.groups().items():
+            if (tried := within[rows]).any():
+                by_group[group]["flips"][factor.name][direction] = {
+                    "rows": tried.sum(),
+                    "success": succeeded[tried].mean(),
+                    "not_rewritten": 1 - flips.written[tried].mean(),
+                }
         examples.setdefault(factor.name, {})[direction] = flips.examples(succeeded)
-    return table, examples
+    return examples

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,6 +23,11 @@ from mightnot.text.tokens import paper_tokens
 Latents = dict[str, np.ndarray]
 Mask = NDArray[np.bool_]
 Section = dict[str, Any]
+
+
+def tree() -> Section:
+    """A section whose branches grow as they are named."""
+    return defaultdict(tree)
 
 
 def take(latents: Mapping[str, np.ndarray], rows: Any) -> Latents:
