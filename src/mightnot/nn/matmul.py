@@ -1,21 +1,44 @@
 """Large matrix products, by the fastest route that the device has."""
 
 import platform
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-# PyTorch sends float32 to MKL, which on AMD's CPUs runs at less than half of oneDNN's speed.
-_HAS_ONEDNN = platform.machine() in ("x86_64", "AMD64") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 _SMALLEST_MATRIX = 2**15
+
+
+@cache
+def _onednn() -> Callable[[Tensor, Tensor, Tensor | None], Tensor] | None:
+    """PyTorch sends float32 to MKL, which on AMD's CPUs runs at less than half of oneDNN's speed.
+
+    Its way to oneDNN is private, so it is taken only if it is still there and gets a small product right.
+    """
+    if platform.machine() not in ("x86_64", "AMD64"):
+        return None
+
+    def multiply(left: Tensor, right: Tensor, bias: Tensor | None) -> Tensor:
+        return operator(left, right.T, bias, "none", [], "")
+
+    try:
+        operator = torch.ops.mkldnn._linear_pointwise
+        square = torch.tensor([[1.0, 2.0], [3.0, 4.0]])
+        return multiply if multiply(square, square, square[0]).tolist() == [[8, 12], [16, 24]] else None
+    except (AttributeError, RuntimeError, TypeError):
+        return None
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device)[0] >= 8
-    return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    # Older releases of PyTorch have only the private function.
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    found = capabilities.get("avx512_bf16") or getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return device.type == "cpu" and bool(found)
 
 
 def compute_type(like: Tensor) -> torch.dtype:
@@ -28,13 +51,13 @@ def _suits_onednn(left: Tensor, right: Tensor, biased: bool = False) -> bool:
     """bfloat16 goes there anyway, but PyTorch first copies a bias to every row."""
     kind = compute_type(left)
     wanted = kind == torch.float32 or (biased and kind == torch.bfloat16 and has_fast_bfloat16(left.device))
-    return wanted and _HAS_ONEDNN and left.is_cpu and right.numel() >= _SMALLEST_MATRIX and left.numel() > 0
+    return wanted and left.is_cpu and right.numel() >= _SMALLEST_MATRIX and left.numel() > 0 and bool(_onednn())
 
 
 def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
     """`left @ right + bias`, all of one type, for use where no gradient is recorded."""
-    if _suits_onednn(left, right, bias is not None) and left.dtype == compute_type(left):
-        return torch.ops.mkldnn._linear_pointwise(left, right.T, bias, "none", [], "")
+    if _suits_onednn(left, right, bias is not None) and left.dtype == compute_type(left) and (multiply := _onednn()):
+        return multiply(left, right, bias)
     return left @ right if bias is None else torch.addmm(bias, left, right)
 
 

@@ -6,7 +6,9 @@ weight gradient one matmul.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -17,6 +19,7 @@ from torch.nn.utils.rnn import PackedSequence
 from mightnot.nn.matmul import add_product, compute_type, linear, product, weight_gradient
 
 State = tuple[Tensor, Tensor]
+_LAYERS: WeakKeyDictionary[nn.LSTM, list[nn.LSTM]] = WeakKeyDictionary()
 
 
 def _tanh(values: Tensor, out: Tensor) -> Tensor:
@@ -93,17 +96,8 @@ class _Recurrence(torch.autograd.Function):
 def run_lstm(lstm: nn.LSTM, inputs: Tensor, batch_sizes: Tensor, state: State | None = None) -> tuple[Tensor, State]:
     """Like `lstm(PackedSequence(inputs, batch_sizes), state)`, with the outputs left packed."""
     if not inputs.is_cpu:
-        # Autocast would pick float16 for cuDNN, whose gradients underflow without a loss scale.
-        with torch.autocast(inputs.device.type, enabled=False):
-            first_state = state and (state[0].float(), state[1].float())
-            outputs, final = lstm(PackedSequence(inputs.float(), batch_sizes), first_state)
-        return outputs.data, final
-    kind, sizes = compute_type(inputs), batch_sizes.numpy()
-    offsets = sizes.cumsum() - sizes
-    real = np.arange(sizes[0]) < sizes[:, None]
-    (times, rows), lengths = real.nonzero(), real.sum(0)
-    mirrored = torch.from_numpy(offsets[lengths[rows] - 1 - times] + rows)
-    last = torch.from_numpy(offsets[lengths - 1] + np.arange(sizes[0]))
+        return run_fused(lstm, inputs, batch_sizes, state)
+    kind, packing = compute_type(inputs), _Packing(batch_sizes.tolist())
     finals: list[State] = []
     weights = lstm.all_weights
     for layer in range(lstm.num_layers):
@@ -111,14 +105,77 @@ def run_lstm(lstm: nn.LSTM, inputs: Tensor, batch_sizes: Tensor, state: State | 
         directions = []
         for backwards in range(1 + lstm.bidirectional):
             input_weight, weight, input_bias, bias = weights[len(finals)]
-            source = _Mirror.apply(inputs, mirrored) if backwards else inputs
+            source = packing.mirror(inputs) if backwards else inputs
             first = [part[len(finals)].to(kind) for part in state] if state else [None, None]
             projected = linear(source, input_weight, input_bias + bias)
-            hidden, cells = _Recurrence.apply(projected, weight.to(kind), *first, sizes.tolist())
-            finals.append((hidden.index_select(0, last), cells.index_select(0, last)))
-            directions.append(_Mirror.apply(hidden, mirrored) if backwards else hidden)
+            hidden, cells = _Recurrence.apply(projected, weight.to(kind), *first, packing.sizes)
+            finals.append((packing.last(hidden), packing.last(cells)))
+            directions.append(packing.mirror(hidden) if backwards else hidden)
         inputs = torch.cat(directions, dim=1) if lstm.bidirectional else hidden
     return inputs, (torch.stack([h for h, _ in finals]), torch.stack([c for _, c in finals]))
+
+
+def run_fused(lstm: nn.LSTM, inputs: Tensor, batch_sizes: Tensor, state: State | None) -> tuple[Tensor, State]:
+    """By PyTorch's own kernel, but with no dropout inside it.
+
+    cuDNN's dropout has a random state of its own. No checkpoint can hold that, and after each new seed, which every
+    step takes, PyTorch waits for the device and builds it anew.
+    """
+    parts = _layers(lstm) if lstm.dropout else [lstm]
+    firsts = zip(*(half.float().chunk(len(parts)) for half in state), strict=True) if state else [None] * len(parts)
+    finals: list[State] = []
+    # Autocast would pick float16 for cuDNN, whose gradients underflow without a loss scale.
+    with torch.autocast(inputs.device.type, enabled=False):
+        for part, first in zip(parts, firsts, strict=True):
+            inputs = functional.dropout(inputs.float(), lstm.dropout, lstm.training and bool(finals))
+            outputs, final = part.train(lstm.training)(PackedSequence(inputs, batch_sizes), first)
+            inputs = outputs.data
+            finals.append(final)
+    return inputs, (torch.cat([h for h, _ in finals]), torch.cat([c for _, c in finals]))
+
+
+def _layers(lstm: nn.LSTM) -> list[nn.LSTM]:
+    """An LSTM for each layer, on the same parameters."""
+    if lstm not in _LAYERS:
+        _LAYERS[lstm] = []
+        for layer in range(lstm.num_layers):
+            size = getattr(lstm, f"weight_ih_l{layer}").shape[1]
+            part = nn.LSTM(size, lstm.hidden_size, bidirectional=lstm.bidirectional, device="meta")
+            for name in dict(part.named_parameters()):
+                setattr(part, name, getattr(lstm, name.replace("_l0", f"_l{layer}")))
+            part.flatten_parameters()
+            _LAYERS[lstm].append(part)
+    return _LAYERS[lstm]
+
+
+class _Packing:
+    """Places among packed tokens. Each index is built once, when first needed; a decoding step needs none."""
+
+    def __init__(self, sizes: list[int]) -> None:
+        self.sizes = sizes
+
+    def last(self, values: Tensor) -> Tensor:
+        return values if len(self.sizes) == 1 else values.index_select(0, self._last)
+
+    def mirror(self, values: Tensor) -> Tensor:
+        return _Mirror.apply(values, self._mirrored)
+
+    @cached_property
+    def _layout(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each time step begins, and which rows it has."""
+        sizes = np.array(self.sizes)
+        return sizes.cumsum() - sizes, np.arange(sizes[0]) < sizes[:, None]
+
+    @cached_property
+    def _last(self) -> Tensor:
+        offsets, real = self._layout
+        return torch.from_numpy(offsets[real.sum(0) - 1] + np.arange(self.sizes[0]))
+
+    @cached_property
+    def _mirrored(self) -> Tensor:
+        offsets, real = self._layout
+        times, rows = real.nonzero()
+        return torch.from_numpy(offsets[real.sum(0)[rows] - 1 - times] + rows)
 
 
 class _Mirror(torch.autograd.Function):
