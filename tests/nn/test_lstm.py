@@ -2,8 +2,8 @@ import pytest
 import torch
 
 from mightnot.nn import lstm
-from mightnot.nn.batch import pack_tokens
-from mightnot.schema.recipe import LstmConfig
+from mightnot.nn.batch import Batch, pack_tokens
+from mightnot.schema.recipe import BiLstmConfig, LstmConfig
 from mightnot.text.vocabulary import END, START, UNKNOWN
 
 SENTENCES = [[3, 4, END], [5, 6, 7, 3, 4, END], [END], [7, 7, 7, END]]
@@ -39,6 +39,20 @@ def test_a_hidden_word_reaches_the_decoder_as_the_unknown_token():
     tokens = pack_tokens(SENTENCES, torch.device("cpu"), [[token == 7 for token in ids] for ids in SENTENCES])
     expected = stepwise_loss(decoder, z, lambda token, _: UNKNOWN if token == 7 else token)
     torch.testing.assert_close(decoder.loss(tokens, z), expected)
+
+
+@pytest.mark.parametrize("training", [True, False])
+def test_embedding_dropout_takes_elements_in_training_and_never_a_word_or_the_latents(monkeypatch, training):
+    torch.manual_seed(0)
+    read, run = [], lstm.run_lstm
+    monkeypatch.setattr(lstm, "run_lstm", lambda *given: read.append(given[1]) or run(*given))
+    settings = {"embedding_size": 200, "hidden_size": 5, "embedding_dropout": 0.5}
+    tokens = pack_tokens(SENTENCES, torch.device("cpu"))
+    lstm.BiLstmEncoder(BiLstmConfig(**settings), lstm.WordEmbedding(8, 200)).train(training)(Batch(4, source=tokens))
+    lstm.LstmDecoder(LstmConfig(**settings, feed_latents=True), 8, 3).train(training).loss(tokens, torch.ones(4, 3))
+    for inputs in read:
+        assert (inputs[:, :200] == 0).float().mean(1).tolist() == pytest.approx([training / 2] * 14, abs=0.15)
+    assert (read[1][:, 200:] == 1).all()
 
 
 @pytest.mark.parametrize(("mixed", "error"), [(False, 1e-4), (True, 0.05)])

@@ -164,7 +164,7 @@ def test_a_failed_worker_is_named_with_its_cause(data, killed, tmp_path):
     ("changes", "cause"),
     [
         ({"objectives": ["adv"]}, "no recipe cpu/adv"),
-        ({"recipes": "gpu"}, "use cpu or paper"),
+        ({"recipes": "gpu"}, "use cpu or cpu-paper or paper"),
         ({"overrides": ["seed=3"]}, "use --seeds"),
         ({"overrides": ["training.minutes=3"], "steps": None}, "unequal steps"),
         ({"overrides": ["training.batchsize=3"]}, "did you mean batch_size"),
@@ -177,7 +177,9 @@ def test_bad_arguments_leave_nothing_behind(data, tmp_path, changes, cause):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize(("family", "budget"), [("cpu", (CPU_STEPS, None)), ("paper", (None, 20))])
+@pytest.mark.parametrize(
+    ("family", "budget"), [("cpu", (CPU_STEPS, None)), ("cpu-paper", (CPU_STEPS, None)), ("paper", (None, 20))]
+)
 def test_a_family_gives_its_models_one_budget(tmp_path, family, budget):
     plan = Plan(tmp_path, tmp_path, family, None, [], Scoring("test", False, True, True))
     trainings = [job.recipe.training for job in plan.asked(reproduction.RECIPES, 2)]

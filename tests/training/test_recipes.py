@@ -1,6 +1,7 @@
 import pytest
 
 from mightnot.errors import RecipeError
+from mightnot.schema.differences import differences
 from mightnot.training.recipe_files import load_recipe, shipped_recipes
 
 OBJECTIVES = {"elbo": (0, 0, 0), "inf": (1, 0, 0), "inf-adv": (1, 1, 0), "inf-min": (1, 0, 0.01), "full": (1, 1, 0.01)}
@@ -28,7 +29,8 @@ def test_paper_recipes_are_appendix_e(name):
     assert weights(recipe) == OBJECTIVES[name]
     assert sizes(recipe) == [(256, 256, 2)] * 2
     assert recipe.latent_sizes == {"negation": 1, "uncertainty": 1, "content": 62}
-    assert {rate for part in (recipe.encoder, recipe.decoder) for rate in (part.dropout, part.word_dropout)} == {0.5}
+    for part in recipe.encoder, recipe.decoder:
+        assert (part.dropout, part.embedding_dropout, part.word_dropout) == (0.5, 0.5, 0)
     assert (recipe.decoder.teacher_forcing, recipe.decoder.vocabulary_size) == (0.5, None)
     assert [objectives.elbo.beta_of(latent).at(0) for latent in recipe.latent_sizes] == [0.005, 0.005, 0.01]
     assert (training.epochs, training.batch_size, training.gold_share) == (20, 128, 0.5)
@@ -40,6 +42,14 @@ def test_cpu_recipes_keep_the_papers_sizes_and_objectives(name):
     ours, papers = load_recipe(f"cpu/{name}"), load_recipe(f"paper/{name}")
     assert (sizes(ours), ours.latent_sizes) == (sizes(papers), papers.latent_sizes)
     assert list(map(bool, weights(ours))) == list(map(bool, weights(papers)))
+
+
+@pytest.mark.parametrize("name", OBJECTIVES)
+def test_cpu_paper_recipes_are_the_cpu_ones_with_the_papers_weights(name):
+    ours, cpu, papers = (load_recipe(f"{family}/{name}") for family in ("cpu-paper", "cpu", "paper"))
+    assert (weights(ours), ours.objectives.elbo) == (weights(papers), papers.objectives.elbo)
+    for key in differences(ours.model_dump(), cpu.model_dump()):
+        assert key == "name" or key.endswith(".weight") or key.startswith("objectives.elbo.")
 
 
 def test_a_file_extends_a_recipe_and_overrides_come_last(tmp_path):

@@ -20,7 +20,7 @@ from mightnot.training.learner import Learner
 
 # Every source of noise is on, so that a resumed run must reproduce them all.
 NOISY = ["training.steps=9", "training.checkpoint_seconds=0", "decoder.teacher_forcing=0.5", "decoder.layers=2"]
-NOISY += ["decoder.dropout=0.3", "encoder.word_dropout=0.2"]
+NOISY += ["decoder.dropout=0.3", "encoder.word_dropout=0.2", "encoder.embedding_dropout=0.1"]
 
 
 def train(corpus, out, recipe="smoke", overrides=NOISY, **options):
@@ -62,6 +62,19 @@ def test_ctrl_c_saves_the_step_in_hand_and_resumes_to_the_same_weights(toy_corpu
     assert train(toy_corpus, tmp_path).training["finished"] is True
     assert weights(tmp_path) == unbroken
     assert not (tmp_path / CHECKPOINT).exists()
+
+
+def test_a_paper_run_that_began_by_dropping_words_goes_on_so(toy_corpus, tmp_path):
+    parts = ("encoder", "decoder")
+    small = ["training.steps=6", "training.batch_size=4", "training.evaluations=1"]
+    small += [f"{part}.{size}=8" for part in parts for size in ("embedding_size", "hidden_size")]
+    earlier = [f"{part}.{setting}" for part in parts for setting in ("word_dropout=0.5", "embedding_dropout=0")]
+    interrupt(toy_corpus, tmp_path, recipe="paper/elbo", overrides=small + earlier)
+    with pytest.raises(TrainingError, match="other settings"):
+        train(toy_corpus, tmp_path, "paper/elbo", [*small, "seed=1"])
+    with pytest.warns(UserWarning, match="the settings it had"):
+        encoder = train(toy_corpus, tmp_path, "paper/elbo", small).recipe.encoder
+    assert (encoder.word_dropout, encoder.embedding_dropout) == (0.5, 0)
 
 
 def test_an_edit_model_resumes_to_the_same_weights(toy_corpus, tmp_path, edit_settings):

@@ -18,7 +18,7 @@ def reproduce(
         list[str] | None,
         Option(metavar="NAME", help="Train only elbo, inf, inf-adv, inf-min or full. May be repeated."),
     ] = None,
-    recipes: Annotated[Literal["cpu", "paper"], Option(help="The family of recipes.")] = "cpu",
+    recipes: Annotated[Literal["cpu", "cpu-paper", "paper"], Option(help="The family of recipes.")] = "cpu",
     steps: Annotated[
         int | None, Option(min=1, metavar="N", help="Steps for each model; by default the family's budget.")
     ] = None,

@@ -59,6 +59,7 @@ class BiLstmEncoder(nn.Module):
     def __init__(self, config: BiLstmConfig, embedding: WordEmbedding) -> None:
         super().__init__()
         self.embedding = embedding
+        self.embedding_dropout = nn.Dropout(config.embedding_dropout)
         self.lstm = _lstm(config.embedding_size, config, bidirectional=True)
         self.summary_size = 2 * config.layers * config.hidden_size
         self.norm = nn.LayerNorm(self.summary_size) if config.layer_norm else nn.Identity()
@@ -66,8 +67,9 @@ class BiLstmEncoder(nn.Module):
     def forward(self, batch: Batch, mixed: bool = False) -> Encoded:
         tokens = batch.source
         assert tokens is not None
+        embedded = self.embedding_dropout(self.embedding(tokens.ids))
         with torch.autocast(tokens.ids.device.type, torch.bfloat16, enabled=mixed):
-            _, (final, _) = run_lstm(self.lstm, self.embedding(tokens.ids), tokens.batch_sizes)
+            _, (final, _) = run_lstm(self.lstm, embedded, tokens.batch_sizes)
         return Encoded(self.norm(final.transpose(0, 1).flatten(1).float())[tokens.restore])
 
 
@@ -76,6 +78,7 @@ class LstmDecoder(nn.Module):
         super().__init__()
         self.config = config
         self.embedding = WordEmbedding(words, config.embedding_size, config.tie_embeddings)
+        self.embedding_dropout = nn.Dropout(config.embedding_dropout)
         self.initial = nn.Linear(latent_size, 2 * config.layers * config.hidden_size)
         self.lstm = _lstm(config.embedding_size + latent_size * config.feed_latents, config, False)
         self.norm = nn.LayerNorm(config.hidden_size) if config.layer_norm else nn.Identity()
@@ -90,6 +93,7 @@ class LstmDecoder(nn.Module):
         return states[0].contiguous(), states[1].contiguous()
 
     def _inputs(self, embedded: Tensor, z: Tensor) -> Tensor:
+        embedded = self.embedding_dropout(embedded)
         return torch.cat([embedded, z], dim=1) if self.config.feed_latents else embedded
 
     def step(self, ids: Tensor, z: Tensor, state: State) -> tuple[Tensor, State]:

@@ -14,7 +14,7 @@ from mightnot.training.recipe_files import load_recipe, shipped_recipes
 CORPORA = ("sfu-amazon", "sfu-yelp")
 # The cpu/ recipes stop by the clock, which would give the cheaper objectives more steps.
 CPU_STEPS = 1500
-FAMILY_BUDGETS = {"cpu": [f"training.steps={CPU_STEPS}"], "paper": []}
+FAMILY_BUDGETS = {"cpu": [f"training.steps={CPU_STEPS}"], "cpu-paper": [f"training.steps={CPU_STEPS}"], "paper": []}
 _FOLDER_NAME = re.compile(r"(.+)-seed(\d+)")
 
 

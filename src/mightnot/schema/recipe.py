@@ -34,6 +34,7 @@ class BiLstmConfig(Section):
     deletion: Dropout = 0.0
     insertion: Dropout = 0.0
     layer_norm: bool = False
+    embedding_dropout: Dropout = 0.0
 
 
 class PretrainedConfig(Section):
@@ -58,6 +59,7 @@ class LstmConfig(Section):
     tie_embeddings: bool = False
     layer_norm: bool = False
     max_length: Count = 30
+    embedding_dropout: Dropout = 0.0
 
 
 class EditConfig(Section):

@@ -56,9 +56,10 @@ def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
         raise damaged(path, "it is not a whole safetensors file") from None
 
 
-def recipe_of_earlier_format(path: Path) -> dict[str, Any] | None:
+def stored_recipe(path: Path) -> tuple[dict[str, Any], bool]:
+    """The run's recipe, and whether the checkpoint is of an earlier format."""
     with _opened(path) as (record, _):
-        return record["state"]["recipe"] if record["format_version"] < FORMAT_VERSION else None
+        return record["state"]["recipe"], record["format_version"] < FORMAT_VERSION
 
 
 def load_checkpoint(path: Path) -> tuple[RunState, dict[str, Tensor]]:

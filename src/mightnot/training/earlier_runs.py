@@ -6,9 +6,10 @@ from pathlib import Path
 from torch import Tensor
 
 from mightnot.schema.assets import Assets
+from mightnot.schema.differences import differences
 from mightnot.schema.recipe import Recipe
 from mightnot.storage.folder import SHIPPED, open_folder
-from mightnot.training.checkpoint import CHECKPOINT, recipe_of_earlier_format
+from mightnot.training.checkpoint import CHECKPOINT, stored_recipe
 
 # The decoder's tags in the model that was shipped with format 1, in their order there.
 _FORMAT_1_TAGS = """
@@ -22,14 +23,24 @@ _FORMAT_1_TAGS = """
     DROP_VERB:past_plural, REPLACE:no
 """
 FORMAT_1_TAGS = [tag.strip() for tag in _FORMAT_1_TAGS.split(",")]
+_WORD_DROPOUT = {f"{part}.word_dropout": (0.5, 0.0) for part in ("encoder", "decoder")}
+_EMBEDDING_DROPOUT = {f"{part}.embedding_dropout": (0.0, 0.5) for part in ("encoder", "decoder")}
+
+
+def has_earlier_dropout(stored: Recipe, recipe: Recipe) -> bool:
+    """Whether `stored` is `recipe` from when the paper/ recipes dropped whole words."""
+    changes = differences(stored.model_dump(), recipe.model_dump()).items()
+    return _EMBEDDING_DROPOUT.items() < changes <= (_WORD_DROPOUT | _EMBEDDING_DROPOUT).items()
 
 
 def as_begun(recipe: Recipe, folder: Path, overwrite: bool) -> Recipe:
     """Shipped recipes, and so those that extend them, change between releases. An earlier one's run must resume."""
     if overwrite or not (folder / CHECKPOINT).exists():
         return recipe
-    begun = recipe_of_earlier_format(folder / CHECKPOINT)
-    if not begun or begun["name"] != recipe.name or (stored := Recipe.model_validate(begun)) == recipe:
+    begun, earlier_format = stored_recipe(folder / CHECKPOINT)
+    if begun["name"] != recipe.name or (stored := Recipe.model_validate(begun)) == recipe:
+        return recipe
+    if not (earlier_format or has_earlier_dropout(stored, recipe)):
         return recipe
     warnings.warn(f"an earlier mightnot began the run in {folder}; it goes on with the settings it had", stacklevel=2)
     return stored
@@ -37,8 +48,10 @@ def as_begun(recipe: Recipe, folder: Path, overwrite: bool) -> Recipe:
 
 def with_current_tags(tensors: dict[str, Tensor], folder: Path, assets: Assets) -> dict[str, Tensor]:
     """A run that began from the shipped model goes on with today's, which has the same tags in another order."""
-    begun = recipe_of_earlier_format(folder / CHECKPOINT) if tensors and (folder / CHECKPOINT).exists() else None
-    start = begun and begun["training"].get("start_from")
+    if not (tensors and (folder / CHECKPOINT).exists()):
+        return tensors
+    begun, earlier_format = stored_recipe(folder / CHECKPOINT)
+    start = earlier_format and begun["training"].get("start_from")
     if not start or open_folder(start).path != SHIPPED.absolute():
         return tensors
     width = len(tensors["vae/decoder.output.bias"])
