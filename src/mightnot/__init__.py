@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from mightnot.evaluation import evaluate
     from mightnot.model import Analysis, Comparison, Encoding, Finding, Model, Results, Rewrite, load
     from mightnot.preparation import prepare
+    from mightnot.registry import load_code
     from mightnot.training import export, train
 
 __all__ = [
@@ -24,12 +25,19 @@ __all__ = [
     "evaluate",
     "export",
     "load",
+    "load_code",
     "metrics",
     "prepare",
     "train",
 ]
 
-_HOMES = {"evaluate": "evaluation", "prepare": "preparation", "export": "training", "train": "training"}
+_HOMES = {
+    "evaluate": "evaluation",
+    "prepare": "preparation",
+    "export": "training",
+    "train": "training",
+    "load_code": "registry",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -28,6 +28,10 @@ class UnsupportedError(MightnotError):
     """This model cannot serve the call."""
 
 
+class PartError(MightnotError):
+    """An objective, encoder or decoder is not registered, or does not fit."""
+
+
 class TrainingError(MightnotError):
     """A run cannot start or go on."""
 

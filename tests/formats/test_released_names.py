@@ -14,7 +14,8 @@ from mightnot.schema.rows import Cue
 HERE = Path(__file__).parent
 TEXTS = ["The lamp isn't cheap. It might break.", "My kettle is new."]
 DOCUMENTED = {
-    "mightnot": "load prepare train evaluate export Model Analysis Rewrite Comparison Encoding Results MightnotError",
+    "mightnot": "load prepare train evaluate export Model Analysis Rewrite Comparison Encoding Results MightnotError "
+    "load_code",
     "mightnot.corpus.scoring": "bioscope_full_papers cdsco_dev negex_scoring_half negation_pairs science_certainty "
     "NegationPair RatedFinding",
     "mightnot.evaluation": "evaluate Judge",
@@ -22,6 +23,8 @@ DOCUMENTED = {
     "mightnot.integrations.sklearn": "MightnotVectorizer",
     "mightnot.integrations.spacy": "make_component",
     "mightnot.labeling.pairs": "add_pairs",
+    "mightnot.parts": "Batch Context CriticObjective DecoderConfig Encoded Encoder EncoderConfig Forward Objective "
+    "ObjectiveConfig RunContext Term TextDecoder call_frozen objectives.register encoders.register decoders.register",
     "mightnot.report": "write_report",
     "mightnot.server": "create_app",
 }

@@ -33,6 +33,7 @@ def assess(
     column: shared.Column = None,
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    code: shared.Code = None,
     read_as: shared.ReadAs = None,
     segment: shared.Segment = "auto",
     format: shared.Format = None,

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from mightnot.errors import InputError
 from mightnot.tables.records import InputFormat
@@ -31,6 +31,21 @@ ModelSource = Annotated[
 Device = Annotated[
     str | None,
     Option(metavar="NAME", help="Run PyTorch on cpu, cuda or mps; by default the best. An exported model needs none."),
+]
+
+
+def _load_code(context: Context, files: list[Path] | None) -> None:
+    if files and not context.resilient_parsing:  # as when a shell completes the line
+        from mightnot.registry import load_code
+
+        for file in files:
+            load_code(file)
+
+
+# The callback does all the work, so a command only declares it.
+Code = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", callback=_load_code, help="Run this Python file of your own parts first. May be repeated."),
 ]
 ReadAs = Annotated[
     Path | None,

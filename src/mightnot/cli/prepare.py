@@ -29,6 +29,7 @@ def prepare(
         str, Option(metavar="WHICH", help="What fills in labels: model, naive-bayes, none, or a model folder.")
     ] = "model",
     device: shared.Device = None,
+    code: shared.Code = None,
     column: Annotated[str | None, Option(metavar="NAME", help="The column that holds the text.")] = None,
     input_format: shared.InputKind = None,
     encoding: shared.Encoding = None,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from mightnot.cli.options import Device
+from mightnot.cli.options import Code, Device
 from mightnot.cli.research import Examples, Out, Perplexity, Quick, Split
 from mightnot.errors import needs_extra
 
@@ -35,6 +35,7 @@ def reproduce(
         int | None, Option(min=1, metavar="N", help="Models at a time; by default one for each GPU or core.")
     ] = None,
     device: Device = None,
+    code: Code = None,
 ) -> None:
     """Train and score the paper's five models. The same command resumes."""
     from mightnot.cli.display import print_table

@@ -27,6 +27,7 @@ def train(
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a recipe key. May be repeated.")
     ] = None,
     device: shared.Device = None,
+    code: shared.Code = None,
     threads: Annotated[int | None, Option(min=1, metavar="N", help="CPU threads to use.")] = None,
     overwrite: shared.Overwrite = False,
 ) -> None:
@@ -62,6 +63,7 @@ def evaluate(
     perplexity: Perplexity = True,
     examples: Examples = True,
     device: shared.Device = None,
+    code: shared.Code = None,
 ) -> None:
     """Score a model, and write results.json and report.html."""
     from mightnot.cli.display import print_table

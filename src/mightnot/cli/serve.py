@@ -10,6 +10,7 @@ from mightnot.cli import options as shared
 def serve(
     model: shared.ModelSource = None,
     device: shared.Device = None,
+    code: shared.Code = None,
     read_as: shared.ReadAs = None,
     host: Annotated[str, Option(metavar="ADDRESS", help="Listen here; 0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="Listen on this port; 0 takes a free one.")] = 8000,

@@ -38,6 +38,7 @@ from mightnot.model.word_reader import WordReader
 from mightnot.runtime.base import Method, Runtime
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import NEGATION, UNCERTAINTY
+from mightnot.schema.recipe import DecoderConfig
 from mightnot.schema.rows import Label, Offsets
 from mightnot.schema.word_labels import CLAIM_LABELS, STATUS_LABELS
 from mightnot.storage.folder import MANIFEST, ModelFolder, folder_of_files
@@ -93,7 +94,7 @@ class Model:
         manifest, assets = folder.manifest, folder.assets()
         self.recipe, self.training = manifest.recipe, manifest.training
         self.factors = self.recipe.factors
-        self.generative = self.recipe.decoder.kind == "lstm"
+        self.generative = self.recipe.generative
         self.supervised = self.recipe.objectives.inf.weight > 0
         self._assets, self._calibration = assets, manifest.calibration
         self._reader = Reader(manifest, _start_runtime(folder, assets, device), shorthand)
@@ -403,7 +404,7 @@ class Model:
 
     def _rewriter(self, goal: Goal) -> SentenceRewriter:
         decoder = self.recipe.decoder
-        if decoder.kind == "lstm":
+        if isinstance(decoder, DecoderConfig):
             return ByDecoder(self._reader, Regenerator(self._reader, decoder.max_length))
         # These load late, since analyze starts faster without the edits.
         if not self.judges or (goal.flips and not self.aims):

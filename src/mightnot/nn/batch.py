@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import PackedSequence, pad_packed_sequence
 
 from mightnot.text.pieces import Pieces
 from mightnot.text.vocabulary import START
@@ -24,6 +25,12 @@ class PackedTokens:
     order: Tensor
     restore: Tensor
     hidden: Tensor | None = None
+
+    def padded(self, values: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The ids, or other `values` of the tokens, as [rows, time] in the batch's order; and which are not padding."""
+        packed = PackedSequence(self.ids if values is None else values, self.batch_sizes, self.order, self.restore)
+        grid, lengths = pad_packed_sequence(packed, batch_first=True)
+        return grid, (torch.arange(grid.shape[1]) < lengths[:, None]).to(grid.device)
 
 
 def pack_tokens(

@@ -24,7 +24,7 @@ from mightnot.nn.noise import corrupt, hidden_words
 from mightnot.nn.word_targets import word_targets
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import MISSING
-from mightnot.schema.recipe import Recipe
+from mightnot.schema.recipe import BiLstmConfig, DecoderConfig, Recipe
 from mightnot.schema.rows import Row
 from mightnot.text.pieces import ForeignTokenizer, PieceTokenizer
 from mightnot.text.vocabulary import Vocabulary
@@ -86,11 +86,11 @@ class Featurizer:
         self, ids: list[list[int]], own: slice, rng: np.random.Generator | None
     ) -> tuple[PackedTokens | None, PackedTokens | None]:
         encoder, decoder = self.recipe.encoder, self.recipe.decoder
-        if decoder.kind != "lstm":
+        if not isinstance(decoder, DecoderConfig):
             return None, None
         hidden = hidden_words(ids, decoder.word_dropout, rng)[own] if rng and decoder.word_dropout else []
         tokens = pack_tokens(ids[own], self.device, hidden)
-        read = corrupt(ids, encoder, rng) if rng and encoder.kind == "bilstm" else ids
+        read = corrupt(ids, encoder, rng) if rng and isinstance(encoder, BiLstmConfig) else ids
         return tokens, tokens if read is ids else pack_tokens(read[own], self.device)
 
     def _donors(self, size: int, pairs: list[tuple[int, int]], rng: np.random.Generator) -> Tensor:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from mightnot.nn.batch import Batch
 from mightnot.schema.factors import CONTENT, Factor
 from mightnot.schema.recipe import LatentsConfig
 
@@ -23,6 +24,14 @@ class Encoded:
     word_states: Tensor | None = None
     cue_logits: Tensor | None = None
     piece_states: Tensor | None = None
+
+
+class Encoder(nn.Module):
+    summary_size: int
+
+    def forward(self, batch: Batch, mixed: bool = False) -> Encoded:
+        """A float32 summary of each of this process's rows. With `mixed`, the work may be done in bfloat16."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)

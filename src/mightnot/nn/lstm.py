@@ -9,10 +9,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mightnot.nn.batch import Batch, PackedTokens
-from mightnot.nn.latents import Encoded
+from mightnot.nn.latents import Encoded, Encoder
 from mightnot.nn.matmul import linear
 from mightnot.nn.recurrence import State, run_lstm
-from mightnot.nn.search import draw
+from mightnot.nn.search import NextLogits, draw
+from mightnot.nn.text_decoder import TextDecoder
 from mightnot.nn.word_loss import WordLoss
 from mightnot.schema.recipe import BiLstmConfig, LstmConfig
 from mightnot.text.vocabulary import UNKNOWN
@@ -55,7 +56,7 @@ def _lstm(input_size: int, config: BiLstmConfig | LstmConfig, bidirectional: boo
     return lstm
 
 
-class BiLstmEncoder(nn.Module):
+class BiLstmEncoder(Encoder):
     def __init__(self, config: BiLstmConfig, embedding: WordEmbedding) -> None:
         super().__init__()
         self.embedding = embedding
@@ -73,7 +74,7 @@ class BiLstmEncoder(nn.Module):
         return Encoded(self.norm(final.transpose(0, 1).flatten(1).float())[tokens.restore])
 
 
-class LstmDecoder(nn.Module):
+class LstmDecoder(TextDecoder):
     def __init__(self, config: LstmConfig, words: int, latent_size: int) -> None:
         super().__init__()
         self.config = config
@@ -100,6 +101,17 @@ class LstmDecoder(nn.Module):
         """The next token's logits."""
         hidden, state = run_lstm(self.lstm, self._inputs(self.embedding(ids), z), torch.tensor([len(ids)]), state)
         return linear(self.norm(hidden), self.output.weight, self.output.bias), state
+
+    def next_logits(self, z: Tensor) -> NextLogits:
+        state = self.start(z)
+
+        def advance(tokens: Tensor, parents: Tensor) -> Tensor:
+            nonlocal z, state
+            z = z[parents]
+            logits, state = self.step(tokens, z, (state[0][:, parents], state[1][:, parents]))
+            return logits
+
+        return advance
 
     def loss(self, tokens: PackedTokens, z: Tensor) -> Tensor:
         """Negative log-likelihood, summed over tokens. Each stretch of forced steps is one LSTM call."""

@@ -10,7 +10,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from mightnot.nn.batch import Batch, PackedPieces
 from mightnot.nn.foreign import FOREIGN, build_foreign, layers_of, require_bert, run_foreign
-from mightnot.nn.latents import Encoded
+from mightnot.nn.latents import Encoded, Encoder
 
 SIGNALS = 32
 FAR_BELOW = -1e4
@@ -54,7 +54,7 @@ def weighted_mean(states: Tensor, weights: Tensor) -> Tensor:
     return (weights[:, None] @ states)[:, 0] / weights.sum(1, keepdim=True)
 
 
-class PretrainedEncoder(nn.Module):
+class PretrainedEncoder(Encoder):
     """The summary joins a gated mean of the pieces, for content, and the peaks of a few signals, for factors.
 
     A mean alone dilutes one cue in a long sentence. The first signals are the cue logits, and the last

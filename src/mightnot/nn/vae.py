@@ -9,11 +9,12 @@ from torch import Tensor, nn
 from mightnot.nn.batch import Batch, EditTargets, PackedPieces
 from mightnot.nn.edit import EditDecoder
 from mightnot.nn.foreign import embedding_size
-from mightnot.nn.latents import Discrete, Encoded, FactorHead, Gaussian, Latents
-from mightnot.nn.lstm import BiLstmEncoder, LstmDecoder, WordEmbedding
+from mightnot.nn.latents import Discrete, Encoded, Encoder, FactorHead, Gaussian, Latents
+from mightnot.nn.parts import encoder_and_decoder
 from mightnot.nn.pretrained import PretrainedEncoder
 from mightnot.nn.rewriter import RewriterNetwork
 from mightnot.nn.screen import Screen
+from mightnot.nn.text_decoder import TextDecoder
 from mightnot.nn.words import WordNetwork
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import CONTENT
@@ -32,23 +33,14 @@ class Inference:
 class Vae(nn.Module):
     """With `mixed`, the large products of encoder and decoder are in bfloat16. The latents never are."""
 
-    encoder: BiLstmEncoder | PretrainedEncoder
-    decoder: LstmDecoder | EditDecoder
+    encoder: Encoder
+    decoder: TextDecoder | EditDecoder
 
     def __init__(self, recipe: Recipe, assets: Assets, mixed: bool = False) -> None:
         super().__init__()
         self.mixed = mixed
-        encoder, decoder, words = recipe.encoder, recipe.decoder, len(assets.vocabulary)
-        if decoder.kind == "lstm":
-            self.decoder = LstmDecoder(decoder, words, sum(recipe.latent_sizes.values()))
-        if encoder.kind == "pretrained":
-            self.encoder = PretrainedEncoder(assets.transformer, len(recipe.factors), encoder.frozen_layers)
-            if decoder.kind == "edit":
-                self.decoder = EditDecoder(decoder, self.encoder.state_size, len(recipe.factors), assets)
-        elif isinstance(self.decoder, LstmDecoder) and self.decoder.config.tie_embeddings:
-            self.encoder = BiLstmEncoder(encoder, self.decoder.embedding)
-        else:
-            self.encoder = BiLstmEncoder(encoder, WordEmbedding(words, encoder.embedding_size))
+        for name, part in encoder_and_decoder(recipe, assets).items():
+            self.add_module(name, part)
         self.latents = Latents(recipe.latents, self.encoder.summary_size, recipe.latent_sizes)
         # A list, since a factor's name may be one that a module reserves ("type", "training").
         self.head_list = nn.ModuleList(heads := [FactorHead(factor) for factor in recipe.factors])
@@ -73,7 +65,7 @@ class Vae(nn.Module):
 
     def reconstruction_loss(self, batch: Batch, inference: Inference) -> Tensor:
         """The decoder's negative log-likelihood: summed over tokens, averaged over rows."""
-        if isinstance(self.decoder, LstmDecoder):
+        if isinstance(self.decoder, TextDecoder):
             assert batch.tokens is not None
             swapped = {} if batch.donors is None else {CONTENT: inference.z[CONTENT].index_select(0, batch.donors)}
             z = torch.cat(list((inference.z | swapped).values()), dim=1)[batch.own]

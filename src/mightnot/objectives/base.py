@@ -1,5 +1,6 @@
 """What every objective shares."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import torch
@@ -7,6 +8,7 @@ from torch import Tensor, nn
 from torch.func import functional_call
 from torch.nn import functional
 
+from mightnot.errors import PartError
 from mightnot.nn.batch import Batch
 from mightnot.nn.vae import Inference, Vae
 
@@ -48,6 +50,16 @@ class CriticObjective(Objective):
 
     def remember(self, forward: Forward) -> None:
         """Called once a step, after the critic's updates."""
+
+
+def all_terms(objectives: Iterable[Objective], forward: Forward) -> dict[str, Term]:
+    terms: dict[str, Term] = {}
+    for objective in objectives:
+        for name, term in objective.terms(forward).items():
+            if name in terms or name == "loss":
+                raise PartError(f"{type(objective).__name__} gives a term the name {name!r}, which is taken; rename it")
+            terms[name] = term
+    return terms
 
 
 def call_frozen(module: nn.Module, *inputs: Tensor) -> Tensor:

@@ -13,6 +13,7 @@ import joblib
 import torch
 from pydantic import TypeAdapter
 
+from mightnot.registry import loaded_code
 from mightnot.reproduction.plan import Job
 from mightnot.runtime.device import pick_device
 from mightnot.schema.recipe import Recipe
@@ -62,7 +63,7 @@ class Worker(ExitStack):
             self._log = self.enter_context((job.folder / LOG).open("rb"))
             self._log.seek(0, os.SEEK_END)
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "mightnot.reproduction.worker", described, slot.device],
+                [sys.executable, "-P", "-m", "mightnot.reproduction.worker", described, slot.device, *loaded_code()],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

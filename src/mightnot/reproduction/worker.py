@@ -22,7 +22,7 @@ def main() -> int:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
-        _work(sys.argv[1], sys.argv[2])
+        _work(sys.argv[1], sys.argv[2], sys.argv[3:])
     except KeyboardInterrupt:
         return STOPPED
     except (MightnotError, OSError) as error:
@@ -39,17 +39,20 @@ def _stop_with_parent() -> None:
     os._exit(STOPPED)
 
 
-def _work(described: str, device: str) -> None:
+def _work(described: str, device: str, code: list[str]) -> None:
     from mightnot.corpus.store import split_path
     from mightnot.evaluation import evaluate
     from mightnot.files import PARTIAL_SUFFIX, sha256_of
     from mightnot.model import load
+    from mightnot.registry import load_code
     from mightnot.reproduction.plan import Job
     from mightnot.reproduction.stored import is_scored, is_trained, require_same_training
     from mightnot.schema.rows import SPLITS
     from mightnot.training import train
     from mightnot.training.cpu import tuned_cpu
 
+    for file in code:
+        load_code(file)
     job = TypeAdapter(Job).validate_json(described)
     assert job.recipe
     lock = filelock.FileLock(job.folder / ".lock")

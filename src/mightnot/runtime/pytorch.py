@@ -10,12 +10,12 @@ from torch import Tensor
 from mightnot.arrays import Floats
 from mightnot.nn.batch import on_device, pack_anchors, pack_runs, pack_words
 from mightnot.nn.featurizer import Featurizer
-from mightnot.nn.lstm import LstmDecoder
 from mightnot.nn.search import beam_search, unroll
+from mightnot.nn.text_decoder import TextDecoder
 from mightnot.nn.vae import Vae
 from mightnot.runtime.base import Method, Reading, WordReading, in_input_order, length_sorted_batches
 from mightnot.schema.assets import Assets
-from mightnot.schema.recipe import Recipe
+from mightnot.schema.recipe import DecoderConfig, Recipe
 from mightnot.text.words import Word
 
 CHARACTERS_PER_BATCH = 8000
@@ -93,7 +93,7 @@ class TorchRuntime:
     @torch.inference_mode()
     def edit_logits(self, word_states: Floats, steering: Floats) -> Floats:
         decoder = self.vae.decoder
-        assert not isinstance(decoder, LstmDecoder)
+        assert not isinstance(decoder, TextDecoder)
         states, features = (torch.from_numpy(array).to(self.device) for array in (word_states, steering))
         return _array(decoder(decoder.word(states), features))
 
@@ -119,16 +119,9 @@ class TorchRuntime:
         return [[self.featurizer.vocabulary.text(ids) for ids in hypotheses] for hypotheses in found]
 
     def _search(self, z: Tensor, width: int | None, generator: torch.Generator | None) -> list[list[list[int]]]:
-        decoder = self.vae.decoder
-        assert isinstance(decoder, LstmDecoder)
-        rows, state = torch.arange(len(z), device=self.device), decoder.start(z)
-
-        def next_logits(tokens: Tensor, parents: Tensor) -> Tensor:
-            nonlocal z, state
-            z = z[parents]
-            logits, state = decoder.step(tokens, z, (state[0][:, parents], state[1][:, parents]))
-            return logits
-
+        decoder, config = self.vae.decoder, self.featurizer.recipe.decoder
+        assert isinstance(decoder, TextDecoder) and isinstance(config, DecoderConfig)
+        rows, next_logits = torch.arange(len(z), device=self.device), decoder.next_logits(z)
         if width:
-            return beam_search(next_logits, rows, decoder.config.max_length, width)
-        return [[ids] for ids in unroll(next_logits, rows, decoder.config.max_length, generator)]
+            return beam_search(next_logits, rows, config.max_length, width)
+        return [[ids] for ids in unroll(next_logits, rows, config.max_length, generator)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, field_validator, model_validator
 
 from mightnot.schema.factors import CONTENT, NAME, NEGATION, UNCERTAINTY, Factor
 
@@ -13,6 +13,9 @@ Weight = Annotated[float, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
+
+OUTSIDE = "outside"
+OUR_KINDS = {"encoder": ("bilstm", "pretrained"), "decoder": ("lstm", "edit")}
 
 
 def side_by_side(sizes: Mapping[str, int]) -> dict[str, slice]:
@@ -24,7 +27,43 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-class BiLstmConfig(Section):
+class Outside(Section):
+    """The section of a part from outside this package. Its keys are kept as given, so it opens without that code."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+def _by_kind(role: str) -> Discriminator:
+    def tag(section: object) -> str:
+        kind = section.get("kind") if isinstance(section, dict) else getattr(section, "kind", None)
+        return str(kind) if kind in OUR_KINDS[role] else OUTSIDE
+
+    return Discriminator(tag)
+
+
+class EncoderConfig(Section):
+    kind: str
+
+
+class DecoderConfig(Section):
+    """The keys of every decoder that writes text."""
+
+    kind: str
+    vocabulary_size: Count | None = None
+    word_dropout: Dropout = 0.0
+    swap: Share = 0.0
+    max_length: Count = 30
+
+
+class OutsideEncoder(EncoderConfig, Outside):
+    pass
+
+
+class OutsideDecoder(DecoderConfig, Outside):
+    pass
+
+
+class BiLstmConfig(EncoderConfig):
     kind: Literal["bilstm"] = "bilstm"
     embedding_size: Count = 256
     hidden_size: Count = 256
@@ -37,7 +76,7 @@ class BiLstmConfig(Section):
     embedding_dropout: Dropout = 0.0
 
 
-class PretrainedConfig(Section):
+class PretrainedConfig(EncoderConfig):
     kind: Literal["pretrained"] = "pretrained"
     source: str = "sentence-transformers/all-MiniLM-L6-v2"
     layers: Count | None = None
@@ -45,20 +84,16 @@ class PretrainedConfig(Section):
     learning_rate: Positive = 1e-4
 
 
-class LstmConfig(Section):
+class LstmConfig(DecoderConfig):
     kind: Literal["lstm"] = "lstm"
-    vocabulary_size: Count | None = None
     embedding_size: Count = 256
     hidden_size: Count = 256
     layers: Count = 2
     dropout: Dropout = 0.0
-    word_dropout: Dropout = 0.0
     teacher_forcing: Share = 1.0
-    swap: Share = 0.0
     feed_latents: bool = False
     tie_embeddings: bool = False
     layer_norm: bool = False
-    max_length: Count = 30
     embedding_dropout: Dropout = 0.0
 
 
@@ -67,6 +102,18 @@ class EditConfig(Section):
     hidden_size: Count = 384
     min_tag_count: Count = 1
     min_confidence: Share = 0.0
+
+
+AnyEncoder = Annotated[
+    Annotated[BiLstmConfig, Tag("bilstm")]
+    | Annotated[PretrainedConfig, Tag("pretrained")]
+    | Annotated[OutsideEncoder, Tag(OUTSIDE)],
+    _by_kind("encoder"),
+]
+AnyDecoder = Annotated[
+    Annotated[LstmConfig, Tag("lstm")] | Annotated[EditConfig, Tag("edit")] | Annotated[OutsideDecoder, Tag(OUTSIDE)],
+    _by_kind("decoder"),
+]
 
 
 class LatentsConfig(Section):
@@ -192,7 +239,13 @@ class SimilarityConfig(Weighted):
     fit_rows: Count = 2000
 
 
-class ObjectivesConfig(Section):
+class OutsideObjective(Weighted, Outside):
+    pass
+
+
+class ObjectivesConfig(Outside):
+    __pydantic_extra__: dict[str, OutsideObjective] = Field(init=False)
+
     elbo: ElboConfig = Field(default_factory=ElboConfig)
     inf: Weighted = Field(default_factory=Weighted)
     adv: AdvConfig = Field(default_factory=AdvConfig)
@@ -235,9 +288,9 @@ class Recipe(Section):
     name: str = "custom"
     seed: Annotated[int, Field(ge=0)] = 0
     factors: tuple[Factor, ...] = Field(default=(NEGATION, UNCERTAINTY), min_length=1)
-    encoder: BiLstmConfig | PretrainedConfig = Field(default_factory=BiLstmConfig, discriminator="kind")
+    encoder: AnyEncoder = Field(default_factory=BiLstmConfig)
     latents: LatentsConfig = Field(default_factory=LatentsConfig)
-    decoder: LstmConfig | EditConfig = Field(default_factory=LstmConfig, discriminator="kind")
+    decoder: AnyDecoder = Field(default_factory=LstmConfig)
     words: WordsConfig = Field(default_factory=WordsConfig)
     screen: ScreenConfig = Field(default_factory=ScreenConfig)
     rewriter: RewriterConfig = Field(default_factory=RewriterConfig)
@@ -247,6 +300,11 @@ class Recipe(Section):
     @property
     def latent_sizes(self) -> dict[str, int]:
         return {factor.name: factor.size for factor in self.factors} | {CONTENT: self.latents.content_size}
+
+    @property
+    def generative(self) -> bool:
+        """Whether the decoder writes text, and does not edit it."""
+        return isinstance(self.decoder, DecoderConfig)
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
@@ -293,14 +351,14 @@ class Recipe(Section):
             raise ValueError("objectives.invariance.erased needs the edit decoder, and must be below content_size")
         if objectives.anchor.weight and not self.training.start_from:
             raise ValueError("objectives.anchor needs a model in training.start_from")
-        if encoder.kind == "bilstm":
-            if decoder.kind == "edit" or objectives.cues.weight or objectives.similarity.weight:
-                raise ValueError('the edit decoder, cues and similarity need encoder.kind = "pretrained"')
-            if decoder.tie_embeddings and encoder.embedding_size != decoder.embedding_size:
+        needs_pieces = decoder.kind == "edit" or objectives.cues.weight or objectives.similarity.weight
+        if needs_pieces and encoder.kind != "pretrained":
+            raise ValueError('the edit decoder, cues and similarity need encoder.kind = "pretrained"')
+        if decoder.kind == "edit" and not (objectives.inf.weight and all(factor.binary for factor in self.factors)):
+            raise ValueError("the edit decoder needs binary factors and objectives.inf.weight above 0")
+        if isinstance(decoder, LstmConfig) and decoder.tie_embeddings:
+            if isinstance(encoder, BiLstmConfig) and encoder.embedding_size != decoder.embedding_size:
                 raise ValueError("decoder.tie_embeddings needs one embedding_size in encoder and decoder")
-        if decoder.kind == "edit":
-            if not (objectives.inf.weight and all(factor.binary for factor in self.factors)):
-                raise ValueError("the edit decoder needs binary factors and objectives.inf.weight above 0")
-        elif decoder.tie_embeddings and decoder.embedding_size != decoder.hidden_size:
-            raise ValueError("decoder.tie_embeddings needs embedding_size equal to hidden_size")
+            if decoder.embedding_size != decoder.hidden_size:
+                raise ValueError("decoder.tie_embeddings needs embedding_size equal to hidden_size")
         return self

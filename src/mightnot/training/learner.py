@@ -1,6 +1,7 @@
 """The network with its objectives and optimisers: one step of learning."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -11,22 +12,14 @@ from mightnot.nn.batch import Batch
 from mightnot.nn.featurizer import Featurizer
 from mightnot.nn.matmul import has_fast_bfloat16
 from mightnot.nn.vae import Inference, Vae
-from mightnot.objectives.adversarial import Adversarial
-from mightnot.objectives.anchor import Anchor
-from mightnot.objectives.base import CriticObjective, Forward, Objective, Term
-from mightnot.objectives.club import MutualInformation
-from mightnot.objectives.content import Invariance, Similarity
-from mightnot.objectives.elbo import Elbo
-from mightnot.objectives.length import LengthAdversary
-from mightnot.objectives.supervision import CueTagging, Informativeness
-from mightnot.objectives.words import Screening, WordLabelling
+from mightnot.objectives.base import CriticObjective, Forward, Objective, Term, all_terms
 from mightnot.schema.assets import Assets
-from mightnot.schema.recipe import Recipe, TrainingConfig
+from mightnot.schema.recipe import PretrainedConfig, Recipe, TrainingConfig
 from mightnot.schema.rows import Row
 from mightnot.storage.folder import open_folder
 from mightnot.storage.weights import read_weights
 from mightnot.training.flipping import Flipper
-from mightnot.training.reference import ReferenceEncoder
+from mightnot.training.objectives import RunContext, build_objectives
 from mightnot.training.rehearsal import Rehearsal
 from mightnot.training.team import ALONE, Team
 from mightnot.training.whitening import WhitenedMomentum
@@ -72,6 +65,9 @@ class Learner:
         self._pass = team.parallel(_Pass(self.vae))
         self.objectives = {name: objective.to(device) for name, objective in self._objectives(assets).items()}
         self.critics = {name: one for name, one in self.objectives.items() if isinstance(one, CriticObjective)}
+        allies = (one for name, one in self.objectives.items() if name not in self.critics)
+        # An objective that is no critic, such as one with a projection head, learns together with the VAE.
+        self._allied = [weight for one in allies for weight in one.parameters() if weight.requires_grad]
         self._vae_optimizers = self._optimizers_of_vae()
         self.optimizers = self._vae_optimizers | {
             name: torch.optim.Adam(critic.parameters(), critic.learning_rate, fused=True)
@@ -88,35 +84,15 @@ class Learner:
         self.vae.train()
 
     def _objectives(self, assets: Assets) -> dict[str, Objective]:
-        recipe, config = self.recipe, self.recipe.objectives
-        objectives: dict[str, Objective] = {"elbo": Elbo(config.elbo)}
-        if config.inf.weight:
-            objectives["inf"] = Informativeness(config.inf.weight)
-        if config.adv.weight:
-            objectives["adv"] = Adversarial(recipe)
-        if config.min.weight:
-            objectives["min"] = MutualInformation(recipe)
-        if config.length.weight:
-            objectives["length"] = LengthAdversary(config.length, recipe.latents.content_size)
-        if config.anchor.weight:
-            start = Vae(recipe, assets, self.vae.mixed)
-            self.load_start(start)
-            learned = open_folder(recipe.training.start_from).manifest.recipe.words.labels
-            objectives["anchor"] = Anchor(config.anchor.weight, start.to(self.featurizer.device), learned)
-        if config.cues.weight:
-            objectives["cues"] = CueTagging(config.cues.weight)
-        if recipe.words.labels:
-            objectives["words"] = WordLabelling(recipe.words)
-        if recipe.screen.threshold:
-            objectives["screen"] = Screening(recipe.screen)
-        if config.invariance.weight:
-            objectives["invariance"] = Invariance(config.invariance.weight)
-        if config.similarity.weight and recipe.encoder.kind == "pretrained":
-            reference = ReferenceEncoder(recipe.encoder.source, self.featurizer.device, self.vae.mixed)
-            objectives["similarity"] = Similarity(
-                config.similarity, reference.embed, reference.size, recipe.latents.content_size
-            )
-        return objectives
+        device, start = self.featurizer.device, partial(self.starting_model, assets)
+        return build_objectives(
+            RunContext(self.recipe, assets, device=device, mixed=self.vae.mixed, starting_model=start)
+        )
+
+    def starting_model(self, assets: Assets) -> Vae:
+        start = Vae(self.recipe, assets, self.vae.mixed)
+        self.load_start(start)
+        return start.to(self.featurizer.device)
 
     def load_start(self, vae: Vae) -> None:
         """A recipe may add word labels, a screen or a rewriter to its starting model, or leave them out."""
@@ -141,12 +117,12 @@ class Learner:
         for name, parameter in self.vae.named_parameters():
             if not parameter.requires_grad:
                 continue
-            if name.startswith(("encoder.transformer.", "rewriter.layers.")):
+            if encoder.kind == "pretrained" and name.startswith(("encoder.transformer.", "rewriter.layers.")):
                 pretrained.append(parameter)
             else:
                 (matrices if config.whiten and ".lstm.weight" in name else others).append(parameter)
-        groups: list[dict] = [{"params": others}]
-        if encoder.kind == "pretrained":
+        groups: list[dict] = [{"params": others + self._allied}]
+        if isinstance(encoder, PretrainedConfig):
             rate = self.recipe.rewriter.learning_rate if config.only_rewriter else encoder.learning_rate
             groups.append({"params": pretrained, "lr": rate})
         optimizers: dict[str, torch.optim.Optimizer] = {
@@ -174,10 +150,14 @@ class Learner:
         seeds = np.random.SeedSequence([self.recipe.seed, step, self.team.share.rank])
         torch.manual_seed(int(seeds.generate_state(1)[0]))
         self._enter_training()
-        self.vae.zero_grad()
+        for objective in self.objectives.values():
+            objective.train()
+        for optimizer in self._vae_optimizers.values():
+            optimizer.zero_grad()
         losses = self._pass(lambda: self._losses(batch, progress))
         losses["loss"].backward()
-        nn.utils.clip_grad_norm_(self.vae.parameters(), self.recipe.training.clip_norm)
+        self.team.average([weight.grad for weight in self._allied if weight.grad is not None])
+        nn.utils.clip_grad_norm_([*self.vae.parameters(), *self._allied], self.recipe.training.clip_norm)
         for group, peak in self._groups:
             group["lr"] = peak * learning_rate_factor(self.recipe.training, progress)
         for optimizer in self._vae_optimizers.values():
@@ -187,7 +167,7 @@ class Learner:
     def _losses(self, batch: Batch, progress: float) -> dict[str, Tensor]:
         forward = Forward(self.vae, batch, self.infer(batch, self.team.gather), progress)
         losses = {f"{name}/critic": self._update_critic(name, forward) for name in self.critics}
-        terms = {name: term for one in self.objectives.values() for name, term in one.terms(forward).items()}
+        terms = all_terms(self.objectives.values(), forward)
         return {"loss": total(terms)} | {name: term.value.detach() for name, term in terms.items()} | losses
 
     def _update_critic(self, name: str, forward: Forward) -> Tensor:

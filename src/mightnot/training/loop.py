@@ -145,7 +145,7 @@ class Run:
         state.history.append({"step": state.steps, "seconds": state.seconds, "train": self._latest, "dev": scores})
         monitor.scalars("dev", scores)
         weights = self.learner.vae.weights()
-        if self.learner.recipe.decoder.kind == "lstm":
+        if self.learner.recipe.generative:
             runtime = TorchRuntime(self.learner.recipe, self.assets, weights, torch.device("cpu"))
             texts = [row.text for row in self.dev_rows[:SHOWN_ROWS]]
             reading = runtime.read(texts, [split_words(text) for text in texts])

@@ -3,17 +3,18 @@
 import difflib
 import tomllib
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from mightnot.errors import RecipeError
-from mightnot.schema.recipe import Recipe
+from mightnot.errors import PartError, RecipeError, needs_extra
+from mightnot.registry import Registry, decoders, encoders, objectives
+from mightnot.schema.recipe import OUR_KINDS, OUTSIDE, ObjectivesConfig, Recipe, Section
 
 SHIPPED = Path(__file__).parent / "recipes"
 BUDGETS = ("epochs", "steps", "minutes")
-PARTS = {"encoder": ("bilstm", "pretrained"), "decoder": ("lstm", "edit")}
 
 Table = dict[str, Any]
 
@@ -24,16 +25,41 @@ def shipped_recipes() -> list[str]:
 
 def load_recipe(source: str | Path | Recipe, overrides: Sequence[str] = ()) -> Recipe:
     """Read a shipped recipe or a TOML file, then apply each `key.path=value`."""
-    table = source.model_dump(exclude_none=True) if isinstance(source, Recipe) else _read(str(source), Path(), ())
+    table = source.model_dump() if isinstance(source, Recipe) else _read(str(source), Path(), ())
     for override in overrides:
         table = _merge(table, _parse_override(override))
-    for part, kinds in PARTS.items():
-        if isinstance(table.get(part), dict):
-            table[part].setdefault("kind", kinds[0])
     try:
-        return Recipe.model_validate(table)
+        return Recipe.model_validate(_with_parts_checked(table))
     except ValidationError as error:
-        raise RecipeError(f"recipe {table.get('name')}: {_explain(error)}") from None
+        raise RecipeError(f"recipe {table.get('name')}: {_explain(error, Recipe)}") from None
+    except PartError as error:
+        raise RecipeError(f"recipe {table.get('name')}: {error}") from None
+
+
+def _with_parts_checked(table: Table) -> Table:
+    """An outside part's config checks its section and fills in the defaults, so that a model records them."""
+    for role, registry in (("encoder", encoders), ("decoder", decoders)):
+        if isinstance(section := table.get(role), dict):
+            kind = section.setdefault("kind", OUR_KINDS[role][0])
+            if kind not in OUR_KINDS[role]:
+                table[role] = _checked(registry, str(kind), section, [role])
+    if isinstance(sections := table.get("objectives"), dict):
+        for name in sorted(sections.keys() - ObjectivesConfig.model_fields.keys()):
+            if (section := sections.pop(name)) is not None:
+                sections[name] = _checked(objectives, name, section, ["objectives", name])
+    return table
+
+
+def _checked(registry: Registry, name: str, section: object, place: list[str]) -> Table:
+    with needs_extra("train", "training"):
+        import_module("mightnot.training.objectives")  # registers ours, which a misspelt name may mean
+    config = registry.part(name).config
+    if not issubclass(config, registry.base):
+        raise PartError(f"the config of {name} must extend mightnot.parts.{registry.role.title()}Config")
+    try:
+        return config.model_validate(section).model_dump(mode="json", by_alias=True)
+    except ValidationError as error:
+        raise PartError(_explain(error, config, place)) from None
 
 
 def _read(name: str, beside: Path, parents: tuple[Path, ...]) -> Table:
@@ -53,17 +79,15 @@ def _read(name: str, beside: Path, parents: tuple[Path, ...]) -> Table:
     return _merge(_read(str(table.pop("extends")), path.parent, (*parents, path)), table)
 
 
-def _merge(base: Table, changes: Mapping[str, Any]) -> Table:
-    # A table of one of these names is a word label.
-    settings = {key: value for key, value in changes.items() if not isinstance(base.get(key, value), dict)}
-    if settings.get("kind", base.get("kind")) != base.get("kind"):
+def _merge(base: Table, changes: Mapping[str, Any], place: tuple[str, ...] = ()) -> Table:
+    if place in (("encoder",), ("decoder",)) and changes.get("kind", base.get("kind")) != base.get("kind"):
         base = {}  # another kind of part has other keys
-    if any(budget in settings for budget in BUDGETS):
+    if place == ("training",) and any(budget in changes for budget in BUDGETS):
         base = {key: value for key, value in base.items() if key not in BUDGETS}
     merged = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merge(base[key], value) if both_tables else value
+        merged[key] = _merge(base[key], value, (*place, key)) if both_tables else value
     return merged
 
 
@@ -81,16 +105,17 @@ def _parse_override(override: str) -> Table:
     return value
 
 
-def _explain(error: ValidationError) -> str:
+def _explain(error: ValidationError, config: type[Section], place: Sequence[str] = ()) -> str:
     fault = error.errors()[0]
     path = [str(step) for step in fault["loc"]]
-    if len(path) > 1 and path[1] in PARTS.get(path[0], ()):
+    if len(path) > 1 and path[0] in OUR_KINDS and path[1] in (*OUR_KINDS[path[0]], OUTSIDE):
         del path[1]
-    key = ".".join(path)
+    key = ".".join([*place, *path])
     if fault["type"] != "extra_forbidden":
         message = fault["msg"].removeprefix("Value error, ")
         return f"{key}: {message}" if key else message
-    schema = Recipe.model_json_schema()
-    known = {name for section in (schema, *schema["$defs"].values()) for name in section["properties"]}
+    schema = config.model_json_schema()
+    known = {name for section in (schema, *schema.get("$defs", {}).values()) for name in section.get("properties", ())}
     close = difflib.get_close_matches(path[-1], known - {path[-1]}, n=1, cutoff=0.75)
-    return f"unknown key {key}; " + (f"did you mean {close[0]}?" if close else "docs/recipes.md lists the keys")
+    listed = f"its keys are {', '.join(config.model_fields)}" if place else "docs/recipes.md lists the keys"
+    return f"unknown key {key}; " + (f"did you mean {close[0]}?" if close else listed)

@@ -10,7 +10,7 @@ from torch import Tensor
 from mightnot.nn.batch import Batch
 from mightnot.nn.latents import Encoded
 from mightnot.nn.lesson_targets import LessonFeaturizer
-from mightnot.nn.vae import Inference, Vae
+from mightnot.nn.vae import Inference
 from mightnot.objectives.anchor import RehearsedBatch, RewriterAnchor
 from mightnot.objectives.base import Objective
 from mightnot.objectives.rewriting import Lessons
@@ -36,10 +36,9 @@ class RewriterLearner(Learner):
     def _objectives(self, assets: Assets) -> dict[str, Objective]:
         if not (weight := self.recipe.objectives.anchor.weight):
             return {"rewriter": Lessons()}
-        start = Vae(self.recipe, assets, self.vae.mixed)
-        self.load_start(start)
+        start = self.starting_model(assets)
         assert start.rewriter
-        anchor = RewriterAnchor(weight, start.rewriter.to(self.featurizer.device), self.infer)
+        anchor = RewriterAnchor(weight, start.rewriter, self.infer)
         return {"rewriter": Lessons(), "anchor": anchor}
 
     def _freeze(self) -> None:

@@ -14,7 +14,7 @@ from mightnot.objectives.content import Similarity
 from mightnot.runtime.device import pick_device
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import MISSING
-from mightnot.schema.recipe import Recipe, WordLabel
+from mightnot.schema.recipe import DecoderConfig, PretrainedConfig, Recipe, WordLabel
 from mightnot.schema.rows import Row
 from mightnot.schema.word_labels import SHIPPED_LABELS
 from mightnot.storage.folder import open_folder
@@ -143,7 +143,7 @@ def make_assets(recipe: Recipe, rows: Sequence[Row]) -> Assets:
         return _with_rewriter_tags(assets, recipe, rows) if recipe.training.only_rewriter else assets
     encoder, decoder = recipe.encoder, recipe.decoder
     found: dict = {}
-    if decoder.kind == "lstm":
+    if isinstance(decoder, DecoderConfig):
         found["vocabulary"] = Vocabulary.of((row.text for row in rows), decoder.vocabulary_size).tokens
     else:
         counts = Counter(tag for row in rows for edit in row.edits for tag in edit.tags.values() if tag != KEEP)
@@ -152,7 +152,7 @@ def make_assets(recipe: Recipe, rows: Sequence[Row]) -> Assets:
             raise InputError("the corpus has no edits for the edit decoder to learn; use mightnot prepare mixed")
         varied = sorted({edit.factor for row in rows for edit in row.edits if edit.variant})
         found |= {"tags": [KEEP, *tags], "refusals": list(REFUSALS), "variants": VARIANTS, "varied": varied}
-    if encoder.kind == "pretrained":
+    if isinstance(encoder, PretrainedConfig):
         reference = ReferenceEncoder(encoder.source, pick_device("cpu"))
         depth = reference.shape["num_hidden_layers"]
         if (encoder.layers or depth) > depth:
@@ -173,7 +173,7 @@ def _with_rewriter_tags(assets: Assets, recipe: Recipe, rows: Sequence[Row]) -> 
 def _start_rewriter(learner: Learner) -> None:
     """From the top layers of the pretrained encoder, which ours leaves out."""
     encoder, network = learner.recipe.encoder, learner.vae.rewriter
-    assert encoder.kind == "pretrained" and network
+    assert isinstance(encoder, PretrainedConfig) and network
     published = ReferenceEncoder(encoder.source, pick_device("cpu")).transformer.encoder.layer
     for ours, theirs in zip(reversed(network.layers.layer), reversed(published), strict=False):
         ours.load_state_dict(theirs.state_dict())
@@ -185,7 +185,7 @@ def set_first_weights(learner: Learner, rows: Sequence[Row]) -> None:
         if recipe.training.only_rewriter and not open_folder(start).manifest.recipe.rewriter.layers:
             _start_rewriter(learner)
         learner.load_start(learner.vae)
-    elif recipe.encoder.kind == "pretrained":
+    elif isinstance(recipe.encoder, PretrainedConfig):
         published = ReferenceEncoder(recipe.encoder.source, pick_device("cpu")).transformer.state_dict()
         ours = learner.vae.encoder.get_submodule("transformer")
         ours.load_state_dict({name: published[name] for name in ours.state_dict()})

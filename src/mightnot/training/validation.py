@@ -7,7 +7,7 @@ import torch
 from sklearn.metrics import f1_score
 from torch import Tensor
 
-from mightnot.objectives.base import Forward, labelled_cross_entropy
+from mightnot.objectives.base import Forward, all_terms, labelled_cross_entropy
 from mightnot.schema.factors import MISSING
 from mightnot.schema.rows import Row
 from mightnot.training.learner import Learner, total
@@ -48,11 +48,11 @@ class _Predictions:
 @torch.no_grad()
 def validate(learner: Learner, rows: Sequence[Row]) -> dict[str, float]:
     """Losses from the posterior mean. "loss" leaves out the critics' penalties, whose scale moves with the critics."""
-    steady = [objective for name, objective in learner.objectives.items() if name not in learner.critics]
+    steady = [objective.eval() for name, objective in learner.objectives.items() if name not in learner.critics]
     sums: dict[str, Tensor] = {}
     predictions = _Predictions()
     for forward in _passes(learner, rows):
-        terms = {name: term for objective in steady for name, term in objective.terms(forward).items()}
+        terms = all_terms(steady, forward)
         for name, value in ({"loss": total(terms)} | {name: term.value for name, term in terms.items()}).items():
             sums[name] = sums.get(name, 0) + value * forward.batch.size
         if "inf" in learner.objectives:
