@@ -133,3 +133,21 @@ def test_inflecting_imports_nothing_heavy():
         "sys.exit('lemminflect' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("verb", "do", "negated"),
+    [
+        ("correlate", "do", "don't correlate"),
+        ("correlates", "does", "doesn't correlate"),
+        ("phosphorylated", "did", "didn't phosphorylate"),
+        ("transfected", "did", "didn't transfect"),
+        ("gamified", "did", "didn't gamify"),
+        ("vlogged", "did", "didn't vlog"),
+        ("correlate", "does", None),
+        ("correlates", "do", None),
+    ],
+)
+def test_a_verb_that_the_table_lacks_is_inflected_by_rule(verb, do, negated):
+    text = f"Those {verb} it."
+    assert apply_tags(text, split_words(text), {1: f"DO_NOT:{do}"}) == (negated and f"Those {negated} it.")

@@ -8,7 +8,7 @@ import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from mightnot.errors import MissingExtraError
 
@@ -32,6 +32,14 @@ _PREFERRED = {
     "learn": _Verb("learn", "learns", "learned", "learned"),
 }
 _COMMONER_BASES = {"past": {"lay": "lie", "bore": "bear", "routed": "route", "singed": "singe"}}
+SHORTEST_UNLISTED = 6
+_PAST_ENDINGS = (("ied$", "y"), (r"([bgmnpt])\1ed$", r"\1"), ("(?<=[^eo]at|.[iy][sz]|..[cv])ed$", "e"), ("ed$", ""))
+_REGULAR_ENDINGS = {
+    "base": (("(?<!ed)(?<!ing)(?<![^su]s)(?<!ly)$", ""),),
+    "s": (("ies$", "y"), ("(?<=[cs]h|ss|.x)es$", ""), ("(?<![su])s$", "")),
+    "past": _PAST_ENDINGS,
+    "participle": _PAST_ENDINGS,
+}
 
 
 @cache
@@ -81,6 +89,14 @@ def base_of(word: str, form: Form) -> str | None:
         if len(stem) > 3 and is_verb(stem, form):
             return f"{prefix}{base_of(stem, form)}"
     return None
+
+
+def base_of_any(word: str, form: Form) -> str | None:
+    """As `base_of`, for a word that is taken to be a verb. The table lacks many, such as "correlate"."""
+    if (listed := base_of(word, form)) or any(base_of(word, other) for other in get_args(Form)):
+        return listed
+    endings = _REGULAR_ENDINGS[form] if word.isalpha() and len(word) >= SHORTEST_UNLISTED else ()
+    return next((re.sub(ending, base, word) for ending, base in endings if re.search(ending, word)), None)
 
 
 def inflect(base: str, form: Form) -> str:

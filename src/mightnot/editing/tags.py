@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from mightnot.editing import general_edits, verb_edits
 from mightnot.editing.contractions import spelled_out
 from mightnot.editing.draft import CannotEdit, Draft
-from mightnot.editing.inflection import base_of
+from mightnot.editing.inflection import base_of, base_of_any
 from mightnot.text import lexicon
 from mightnot.text.lexicon import AUXILIARIES, DO, MODALS, NOT, STEMS
 from mightnot.text.words import Word, model_form
@@ -90,7 +90,7 @@ def tag_fits(tag: str, words: Sequence[Word], index: int) -> bool:
         case "DO_NOT":
             is_supported = before in MODALS or before in NOT or before in ("to", "a", "an", "the")
             is_be = form in ("is", "was")
-            known = argument in DO and base_of(form, verb_edits.DO_FORMS[argument]) is not None
+            known = argument in DO and base_of_any(form, verb_edits.DO_FORMS[argument]) is not None
             return known and not (
                 is_supported or is_be or before == "never" or after in lexicon.NEGATORS or form in ("can", "will")
             )

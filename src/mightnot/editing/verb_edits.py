@@ -1,7 +1,7 @@
 """Edits of a verb group. Each is anchored on one word and finds the others that it must change."""
 
 from mightnot.editing.draft import CannotEdit, Draft
-from mightnot.editing.inflection import Form, base_of, finite, inflect, is_verb
+from mightnot.editing.inflection import Form, base_of, base_of_any, finite, inflect, is_verb
 from mightnot.text.lexicon import (
     AUXILIARIES,
     BE,
@@ -233,7 +233,7 @@ def _is_inside_frame(form: str) -> bool:
 
 
 def _put_in_form(draft: Draft, index: int, old: Form, new: Form) -> None:
-    base = base_of(draft.form(index), old)
+    base = base_of_any(draft.form(index), old)
     if base is None:
         raise CannotEdit
     if inflect(base, new) != draft.form(index):
