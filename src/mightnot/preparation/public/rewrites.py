@@ -24,7 +24,7 @@ from mightnot.schema.moves import Lesson, Move, latent_of
 from mightnot.schema.rows import Row
 
 DEV_EVERY = 14
-UNJUDGED_SENTENCES = {"ewt": 6000, "amazon": 12000, "yelp": 1500, "szeged": 4000, "bioscope": 2000, "written": 3000}
+UNJUDGED_SENTENCES = {"ewt": 6000, "amazon": 12000, "yelp": 1500, "szeged": 6000, "bioscope": 4000, "written": 3000}
 FORMAL_SOURCES = ("szeged", "bioscope", "negex")
 SHORTEST, LONGEST = 2, 40
 TAUGHT_PER_ROW = 4
