@@ -8,7 +8,7 @@ from mightnot.errors import MightnotError, needs_extra
 if TYPE_CHECKING:
     from mightnot import metrics
     from mightnot.evaluation import evaluate
-    from mightnot.model import Analysis, Comparison, Encoding, Finding, Model, Results, Rewrite, load
+    from mightnot.model import Analysis, Comparison, Encoding, Finding, Hit, Model, Results, Rewrite, load
     from mightnot.preparation import prepare
     from mightnot.registry import load_code
     from mightnot.training import export, train
@@ -18,6 +18,7 @@ __all__ = [
     "Comparison",
     "Encoding",
     "Finding",
+    "Hit",
     "MightnotError",
     "Model",
     "Results",

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from mightnot.corpus.counterpart_records import counterparts_from, record_from_counterpart
 from mightnot.corpus.lesson_records import lessons_from, record_from_lesson
 from mightnot.errors import InputError
 from mightnot.schema.rows import Cue, Edit, Label, Offsets, Row, Span
 
 # In format 1, these were names like any other for a user's own column.
-FIELDS_SINCE_FORMAT_2 = ("word_labels", "rewrite_lessons")
+FIELDS_SINCE_FORMAT_2 = ("word_labels", "rewrite_lessons", "counterparts")
 RESERVED_FIELDS = frozenset(
     {"id", "text", "source", "gold", "gold_labels", "cues", "group", "edits", *FIELDS_SINCE_FORMAT_2}
 )
@@ -51,6 +52,8 @@ def record_from_row(row: Row) -> dict[str, Any]:
         record["word_labels"] = [_record_from_span(span) for span in row.spans]
     if row.lessons:
         record["rewrite_lessons"] = [record_from_lesson(lesson) for lesson in row.lessons]
+    if row.counterparts:
+        record["counterparts"] = [record_from_counterpart(one) for one in row.counterparts]
     return record
 
 
@@ -87,6 +90,7 @@ def row_from_record(record: object, default_id: str) -> Row:
         edits=_edits_from(record.get("edits") or ()),
         spans=spans_from(record.get("word_labels") or (), text),
         lessons=lessons_from(record.get("rewrite_lessons") or (), text),
+        counterparts=counterparts_from(record.get("counterparts") or (), text),
     )
 
 

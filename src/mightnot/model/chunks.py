@@ -9,9 +9,9 @@ TEXTS_PER_CHUNK, CHARACTERS_PER_CHUNK = 512, 100_000
 
 
 def _characters(item: Any) -> int:
-    """An item is a text, a split text, or a tuple that begins with one."""
-    first = item[0] if isinstance(item, tuple) else item
-    return len(first if isinstance(first, str) else first.text)
+    """An item is a text, a split text, or a tuple that begins with one and may hold another text."""
+    first, *rest = item if isinstance(item, tuple) else (item,)
+    return len(first if isinstance(first, str) else first.text) + sum(len(one) for one in rest if isinstance(one, str))
 
 
 def in_chunks(work: Callable[[list[Any]], list[Result]], items: Iterable[Any], overlap: bool) -> list[Result]:

@@ -1,17 +1,21 @@
-"""Whole texts as single points, and how two of them compare."""
+"""Whole texts as single points, and how two texts compare."""
 
 from collections.abc import Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
+from mightnot.model.passages import SplitText
 from mightnot.model.reader import Reader, Statement
-from mightnot.model.records import DIGITS, Comparison
+from mightnot.model.records import DIGITS, Comparison, Evidence
+from mightnot.model.relating import Sentences, relate
 from mightnot.schema.factors import CONTENT, NEGATION, UNCERTAINTY
 from mightnot.text.sentences import Segment
 
 # A hedged claim neither repeats nor denies the plain one, so it scores between the two.
 CERTAINTY_DISCOUNT = 0.25
+PARTNERS = 3
 
 
 def read_texts(reader: Reader, texts: Sequence[str], segment: Segment) -> list[Statement | None]:
@@ -27,6 +31,24 @@ def compare_texts(reader: Reader, pairs: Sequence[tuple[str, str]], segment: Seg
     distinct = list(dict.fromkeys(text for pair in pairs for text in pair))
     read = dict(zip(distinct, read_texts(reader, distinct, segment), strict=True))
     return [_compare(reader, left, right, read[left], read[right]) for left, right in pairs]
+
+
+def compare_claims(reader: Reader, pairs: Sequence[tuple[str, str]], segment: Segment) -> list[Comparison]:
+    """With the comparer's verdict. The shorter text's claims are looked for in the longer, whichever side it is."""
+    texts = {text: Sentences(SplitText(text, segment, reader.shorthand)) for text in dict.fromkeys(chain(*pairs))}
+    ordered = [sorted(pair, key=lambda text: (len(texts[text].sentences), len(text), text)) for pair in pairs]
+    verdicts = relate(reader, [(texts[first], texts[second]) for first, second in ordered], PARTNERS, read_all=True)
+    read = {
+        text: reader.merge(text, [one.statement for one in claims.sentences]) if claims.sentences else None
+        for text, claims in texts.items()
+    }
+    found = []
+    for (left, right), (first, _), verdict in zip(pairs, ordered, verdicts, strict=True):
+        whole = _compare(reader, left, right, read[left], read[right])
+        evidence = verdict.evidence if first == left else sorted(Evidence(b, a) for a, b in verdict.evidence)
+        judged = replace(whole, score=round(verdict.score, DIGITS) + 0.0, relation=verdict.relation, evidence=evidence)
+        found.append(whole if whole.score is None else judged)
+    return found
 
 
 def _compare(reader: Reader, left: str, right: str, a: Statement | None, b: Statement | None) -> Comparison:

@@ -16,18 +16,20 @@ from mightnot.model.aims import find_aims
 from mightnot.model.analysis import analyze_in_parts, analyze_texts
 from mightnot.model.assessment import assess_splits, assess_texts
 from mightnot.model.chunks import in_chunks
-from mightnot.model.comparison import compare_texts, read_texts
+from mightnot.model.comparison import compare_claims, compare_texts, read_texts
 from mightnot.model.goals import Goal, checked_share, checked_switch, hedging_goal
 from mightnot.model.inputs import Texts, index_of, listed, paired
 from mightnot.model.labelling import label_texts
 from mightnot.model.mentions import Mention, find_mentions, given_mentions
 from mightnot.model.passages import SplitText
 from mightnot.model.reader import Reader
-from mightnot.model.records import Analysis, Comparison, Encoding, Finding, LabelledWord, Posterior, Rewrite
+from mightnot.model.records import Analysis, Comparison, Encoding, Finding, Hit, LabelledWord, Posterior, Rewrite
 from mightnot.model.regenerating import Regenerator
+from mightnot.model.reranking import rerank
 from mightnot.model.results import (
     COMPARISON_SPECIMEN,
     FINDING_SPECIMEN,
+    HIT_SPECIMEN,
     REWRITE_SPECIMEN,
     Assessments,
     Results,
@@ -48,6 +50,7 @@ from mightnot.text.tokens import paper_tokens
 
 Result = TypeVar("Result")
 REWRITE_OPTIONS = ("segment", "hedged", "certainty", "at", "contractions", "min_confidence")
+USE_SHIPPED = "use the shipped model, default, or one fine-tuned from it"
 
 
 def _like(texts: Texts, results: list[Any], specimen: Any) -> Any:
@@ -101,6 +104,7 @@ class Model:
         self._words = WordReader(self._reader, self.recipe.words)
         self.assesses = all(label in self._words.columns for label in STATUS_LABELS)
         self.judges = self.recipe.rewriter.layers > 0
+        self.relates = self.recipe.comparer.layers > 0
         self.aims = self.judges and all(label in self._words.columns for label in CLAIM_LABELS)
         self.analysis_specimen = analysis_specimen(self.factors, self._words.has_kinds, self._words.has_certainty)
         self.class_means = self._reader.class_means
@@ -299,11 +303,24 @@ class Model:
     @overload
     def compare(self, left: Texts, right: Texts, *, segment: Segment = ...) -> Results[Comparison]: ...
     def compare(self, left: Texts, right: Texts, *, segment: Segment = "auto") -> Comparison | Results[Comparison]:
-        """How alike two texts' contents are, and whether their polarity and certainty agree."""
+        """Whether two texts agree or contradict each other, and how alike their content, polarity and certainty are."""
         self._require_supervised("compare")
         require_segment(segment)
-        results = self._in_chunks(lambda chunk: compare_texts(self._reader, chunk, segment), paired(left, right))
+        compare = compare_claims if self.relates else compare_texts
+        results = self._in_chunks(lambda chunk: compare(self._reader, chunk, segment), paired(left, right))
         return _like(right if isinstance(left, str) else left, results, COMPARISON_SPECIMEN)
+
+    def rerank(
+        self, query: str, passages: Texts, scores: Iterable[float] | None = None, *, segment: Segment = "auto"
+    ) -> Results[Hit]:
+        """The passages, best first: those that agree with the query pass those that contradict it.
+
+        `scores` are any retriever's, the highest for the best. With none, the passages are ranked by their words.
+        """
+        if not self.relates:
+            raise UnsupportedError(f"rerank needs a comparer that this model lacks; {USE_SHIPPED}")
+        require_segment(segment)
+        return Results(rerank(self._reader, query, listed(passages), scores, segment), HIT_SPECIMEN)
 
     def posterior(self, texts: Iterable[str]) -> Posterior:
         """q(z | text), with each text read as one statement."""
@@ -433,17 +450,11 @@ class Model:
 
     def _require_word_labels(self, call: str, has_them: bool) -> None:
         if not has_them:
-            raise UnsupportedError(
-                f"{call} needs word labels that this model lacks; use the shipped model, default, "
-                "or one fine-tuned from it"
-            )
+            raise UnsupportedError(f"{call} needs word labels that this model lacks; {USE_SHIPPED}")
 
     def _require_rewriter(self, option: str, has_word_labels: bool) -> None:
         if not (self.judges and has_word_labels):
-            raise UnsupportedError(
-                f"{option} needs a rewriter and word labels that this model lacks; use the shipped model, default, "
-                "or one fine-tuned from it"
-            )
+            raise UnsupportedError(f"{option} needs a rewriter and word labels that this model lacks; {USE_SHIPPED}")
 
     def _require_supervised(self, call: str) -> None:
         if not self.supervised:

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from mightnot.arrays import Floats, softmax
-from mightnot.runtime.base import Runtime
+from mightnot.runtime.base import PieceStates, Runtime
 from mightnot.schema.recipe import side_by_side
 from mightnot.schema.rows import Cue
 from mightnot.storage.folder import Manifest
@@ -46,6 +46,7 @@ class Statement:
     cue_logits: Floats | None = None
     word_states: Floats | None = None
     unit_states: Floats | None = None
+    piece_states: PieceStates | None = None
 
 
 class Reader:
@@ -99,12 +100,16 @@ class Reader:
             for row in chances
         ]
 
-    def read_windows(self, windows: Sequence[tuple[str, list[Word]]]) -> list[Statement]:
-        """Each window is a text and at most MAX_WORDS words of it. Its statement keeps its units' states."""
-        return self._read(windows, keep_units=True) if windows else []
+    def read_windows(self, windows: Sequence[tuple[str, list[Word]]], keep_pieces: bool = False) -> list[Statement]:
+        """Each window is a text and at most MAX_WORDS words of it. It keeps its units' states, or its pieces'."""
+        return self._read(windows, keep_units=not keep_pieces, keep_pieces=keep_pieces) if windows else []
 
     def _read(
-        self, windows: Sequence[tuple[str, list[Word]]], keep_states: bool = False, keep_units: bool = False
+        self,
+        windows: Sequence[tuple[str, list[Word]]],
+        keep_states: bool = False,
+        keep_units: bool = False,
+        keep_pieces: bool = False,
     ) -> list[Statement]:
         reading = self.runtime.read([as_read(words) for _, words in windows], [words for _, words in windows])
         probabilities = self.classify(self.split(reading.mean))
@@ -120,6 +125,7 @@ class Reader:
                 reading.cue_logits[row] if reading.cue_logits else None,
                 reading.word_states[row] if reading.word_states and keep_states else None,
                 reading.unit_states[row] if reading.unit_states and keep_units else None,
+                reading.piece_states[row] if reading.piece_states and keep_pieces else None,
             )
             for row, (text, words) in enumerate(windows)
         ]

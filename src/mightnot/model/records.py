@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
 from mightnot.arrays import Floats
 from mightnot.errors import needs_extra
-from mightnot.schema.rows import Cue, Label
+from mightnot.schema.relations import Relation
+from mightnot.schema.rows import Cue, Label, Offsets
 from mightnot.schema.word_labels import HEDGING, TermStatus
 
 if TYPE_CHECKING:
@@ -131,9 +132,24 @@ class Rewrite:
         return asdict(self)
 
 
+class Evidence(NamedTuple):
+    """The (start, end) of one claim in the left text or the query, and of the claim that it met in the other."""
+
+    left: Offsets
+    right: Offsets
+
+
+def _with_evidence(record: "Comparison | Hit") -> dict[str, Any]:
+    spans = [{"left": list(left), "right": list(right)} for left, right in record.evidence]
+    return asdict(record) | {"evidence": spans}
+
+
 @dataclass(frozen=True)
 class Comparison:
-    """`similarity` is the cosine of the contents. `score` is near 1 for the same claim and near -1 for its denial."""
+    """`similarity` is the cosine of the contents. `score` is near 1 for the same claim and near -1 for its denial.
+
+    `relation` is None for an empty text, and from a model with no comparer. Unrelated texts have no `evidence`.
+    """
 
     left: str
     right: str
@@ -141,9 +157,29 @@ class Comparison:
     score: float | None
     same_polarity: bool | None
     same_certainty: bool | None
+    relation: Relation | None = None
+    evidence: list[Evidence] = field(default_factory=list, hash=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Pickles of format 1 lack the last two fields.
+        self.__dict__.update(vars(Comparison(**state)))
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return _with_evidence(self)
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A passage in its new place. `index` is its place among those given, and `relation` is its to the query."""
+
+    index: int
+    text: str
+    score: float
+    relation: Relation
+    evidence: list[Evidence] = field(hash=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return _with_evidence(self)
 
 
 class Encoding(Mapping[str, Floats]):

@@ -178,6 +178,16 @@ class LessonTargets:
 
 
 @dataclass(frozen=True)
+class PairTargets:
+    """Some pairs for the comparer. `texts` has a row of the batch's texts for each side, and the rest a row a pair."""
+
+    texts: Tensor
+    left_claims: Tensor
+    right_claims: Tensor
+    allowed: Tensor
+
+
+@dataclass(frozen=True)
 class Share:
     """One process's part of every batch."""
 
@@ -215,6 +225,7 @@ class Batch:
     share: Share = WHOLE
     words: WordTargets | None = None
     lessons: LessonTargets | None = None
+    counterparts: Sequence[PairTargets] = ()
 
     @property
     def own(self) -> slice:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from mightnot.nn.batch import Batch, EditTargets, PackedPieces
+from mightnot.nn.comparer import ComparerNetwork
 from mightnot.nn.edit import EditDecoder
 from mightnot.nn.foreign import embedding_size
 from mightnot.nn.latents import Discrete, Encoded, Encoder, FactorHead, Gaussian, Latents
@@ -48,6 +49,7 @@ class Vae(nn.Module):
         self.words = WordNetwork(recipe, assets.transformer["hidden_size"]) if recipe.words.labels else None
         self.screen = Screen(recipe, embedding_size(assets.transformer)) if recipe.screen.threshold else None
         self.rewriter = RewriterNetwork(recipe, assets) if recipe.rewriter.layers else None
+        self.comparer = ComparerNetwork(recipe, assets) if recipe.comparer.layers else None
 
     def infer(self, batch: Batch, gather: Callable[[Tensor, int], Tensor] | None = None) -> Inference:
         """`gather` joins the summaries of all processes, so that each holds the latents of the whole batch."""

@@ -2,14 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from mightnot.arrays import Floats
+from mightnot.arrays import Floats, Ids
+from mightnot.text.pieces import Pieces
 from mightnot.text.words import Word
 
 Method = Literal["greedy", "sample", "beam"]
+Item = TypeVar("Item")
+
+
+class PieceStates(NamedTuple):
+    """A row of `states` for each of a statement's pieces."""
+
+    pieces: Pieces
+    states: Floats
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,7 @@ class Reading:
     cue_logits: list[Floats] = field(default_factory=list)
     word_states: list[Floats] = field(default_factory=list)
     unit_states: list[Floats] = field(default_factory=list)
+    piece_states: list[PieceStates] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,12 @@ class Runtime(Protocol):
     def rewriter_logits(self, word_states: Sequence[Floats], steering: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
         """The rewriter's tag logits and votes for the words of each statement."""
 
+    def comparer_codes(self, piece_states: Sequence[Floats]) -> list[Floats]:
+        """What the comparer makes of each statement's pieces, before it meets another."""
+
+    def relate(self, left: tuple[Floats, Ids], right: tuple[Floats, Ids]) -> tuple[Floats, Floats, Floats]:
+        """The comparer's logits for some pairs. Each side is codes and piece ids, padded; an id is -1 on padding."""
+
     def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:
         """The LSTM decoder's sentences for each latent, the likeliest first."""
 
@@ -69,7 +85,7 @@ def length_sorted_batches(lengths: Sequence[int], budget: int) -> list[list[int]
 def in_input_order(batches: list[list[int]], readings: list[Reading]) -> Reading:
     restore = np.argsort([index for batch in batches for index in batch])
 
-    def per_word(arrays: list[Floats]) -> list[Floats]:
+    def per_word(arrays: list[Item]) -> list[Item]:
         return [arrays[place] for place in restore] if arrays else []
 
     return Reading(
@@ -78,4 +94,5 @@ def in_input_order(batches: list[list[int]], readings: list[Reading]) -> Reading
         per_word([logits for reading in readings for logits in reading.cue_logits]),
         per_word([states for reading in readings for states in reading.word_states]),
         per_word([states for reading in readings for states in reading.unit_states]),
+        per_word([states for reading in readings for states in reading.piece_states]),
     )

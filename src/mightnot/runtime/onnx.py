@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from mightnot.arrays import Floats
+from mightnot.arrays import Floats, Ids
 from mightnot.errors import UnsupportedError
-from mightnot.runtime.base import Method, Reading, WordReading, in_input_order, length_sorted_batches
+from mightnot.runtime.base import Method, PieceStates, Reading, WordReading, in_input_order, length_sorted_batches
 from mightnot.schema.assets import Assets
 from mightnot.text.pieces import Pieces, PieceTokenizer
 from mightnot.text.words import Word
@@ -85,7 +85,7 @@ def _label_words(
 
 
 class OnnxRuntime:
-    """`graphs` is keyed by part: encoder and decoder, and words, screen and rewriter if the model has them."""
+    """`graphs` is keyed by part: encoder and decoder, and those of the other parts that the model has."""
 
     def __init__(self, graphs: Mapping[str, bytes], assets: Assets) -> None:
         self._session = cache(lambda part: _session(graphs[part]))
@@ -108,13 +108,14 @@ class OnnxRuntime:
         cue_logits, states = (
             [row[one.word_starts] for row, one in zip(rows, batch, strict=True)] for rows in per_piece
         )
+        whole = list(map(PieceStates, batch, per_piece[1]))
         if not self._has_word_labels:
-            return Reading(mean, std, cue_logits, states)
+            return Reading(mean, std, cue_logits, states, piece_states=whole)
         units = [
             own if one.unit_starts is one.word_starts else row[one.unit_starts]
             for row, own, one in zip(per_piece[1], states, batch, strict=True)
         ]
-        return Reading(mean, std, cue_logits, states, units)
+        return Reading(mean, std, cue_logits, states, units, whole)
 
     def screen(self, words: Sequence[Sequence[Word]]) -> Floats:
         ids = [self._tokenizer.ids(sentence) for sentence in words]
@@ -142,15 +143,26 @@ class OnnxRuntime:
         return np.concatenate(_on_all_cores(lambda feed: decoder.run(None, feed)[0], feeds))
 
     def rewriter_logits(self, word_states: Sequence[Floats], steering: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
-        session = self._session("rewriter")
+        return self._by_length("rewriter", states=word_states, steering=steering)
 
-        def run(batch: list[int]) -> list[tuple[Floats, Floats]]:
-            states, features = (np.stack([arrays[at] for at in batch]) for arrays in (word_states, steering))
-            return list(zip(*session.run(["tags", "votes"], {"states": states, "steering": features}), strict=True))
+    def comparer_codes(self, piece_states: Sequence[Floats]) -> list[Floats]:
+        return [codes for (codes,) in self._by_length("comparer", states=piece_states)]
 
-        batches = _batches_of_one_length([len(states) for states in word_states])
+    def relate(self, left: tuple[Floats, Ids], right: tuple[Floats, Ids]) -> tuple[Floats, Floats, Floats]:
+        feed = dict(zip(("left", "left_ids", "right", "right_ids"), (*left, *right), strict=True))
+        return tuple(self._session("relations").run(None, feed))
+
+    def _by_length(self, part: str, **inputs: Sequence[Floats]) -> list[Any]:
+        """For each statement, a tuple of the graph's outputs."""
+        session, lengths = self._session(part), list(map(len, inputs["states"]))
+
+        def run(batch: list[int]) -> list[Any]:
+            feed = {name: np.stack([arrays[at] for at in batch]) for name, arrays in inputs.items()}
+            return list(zip(*session.run(None, feed), strict=True))
+
+        batches = _batches_of_one_length(lengths)
         found = dict(zip(chain(*batches), chain(*_on_all_cores(run, batches)), strict=True))
-        return [found[at] for at in range(len(word_states))]
+        return [found[at] for at in range(len(lengths))]
 
     def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:
         raise UnsupportedError("an exported model cannot generate; use one trained with cpu/full")

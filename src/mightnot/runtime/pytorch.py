@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mightnot.arrays import Floats
+from mightnot.arrays import Floats, Ids
 from mightnot.nn.batch import on_device, pack_anchors, pack_runs, pack_words
+from mightnot.nn.comparer import Side
 from mightnot.nn.featurizer import Featurizer
 from mightnot.nn.search import beam_search, unroll
 from mightnot.nn.text_decoder import TextDecoder
 from mightnot.nn.vae import Vae
-from mightnot.runtime.base import Method, Reading, WordReading, in_input_order, length_sorted_batches
+from mightnot.runtime.base import Method, PieceStates, Reading, WordReading, in_input_order, length_sorted_batches
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import DecoderConfig, Recipe
 from mightnot.text.words import Word
@@ -54,9 +55,15 @@ class TorchRuntime:
             _array(torch.cat([q.scale for q in inference.posteriors.values()], dim=1)),
             *(np.split(_array(values), ends) for values in per_word if values is not None),
         )
-        if not (self.vae.words and batch.pieces and inference.encoded.piece_states is not None):
+        if not (batch.pieces and inference.encoded.piece_states is not None):
             return reading
         states = _array(inference.encoded.piece_states)
+        if self.vae.comparer and self.featurizer.tokenizer:
+            pieces, starts = map(self.featurizer.tokenizer.pieces, words), batch.pieces.grid[:, 0].tolist()
+            whole = [PieceStates(one, states[at : at + len(one.ids)]) for one, at in zip(pieces, starts, strict=True)]
+            reading = replace(reading, piece_states=whole)
+        if not self.vae.words:
+            return reading
         return replace(reading, unit_states=[states[places] for places in batch.pieces.units])
 
     @torch.inference_mode()
@@ -109,6 +116,25 @@ class TorchRuntime:
             tags, votes = (np.split(_array(one), np.cumsum(lengths)[:-1]) for one in (output.tags, output.votes))
             found |= dict(zip(batch, zip(tags, votes, strict=True), strict=True))
         return [found[at] for at in range(len(word_states))]
+
+    @torch.inference_mode()
+    def comparer_codes(self, piece_states: Sequence[Floats]) -> list[Floats]:
+        assert self.vae.comparer
+        found: dict[int, Floats] = {}
+        for batch in length_sorted_batches(list(map(len, piece_states)), WORDS_PER_BATCH):
+            lengths = [len(piece_states[at]) for at in batch]
+            lanes = pack_words(lengths, self.device)
+            states = on_device(np.concatenate([piece_states[at] for at in batch]), self.device)
+            codes = self.vae.comparer.codes(states[lanes.ids.flatten()], lanes)[lanes.words]
+            found |= dict(zip(batch, np.split(_array(codes), np.cumsum(lengths)[:-1]), strict=True))
+        return [found[at] for at in range(len(piece_states))]
+
+    @torch.inference_mode()
+    def relate(self, left: tuple[Floats, Ids], right: tuple[Floats, Ids]) -> tuple[Floats, Floats, Floats]:
+        assert self.vae.comparer
+        first, second = (Side(*(on_device(array, self.device) for array in side)) for side in (left, right))
+        relations, in_left, in_right = map(_array, self.vae.comparer.relate(first, second))
+        return relations, in_left, in_right
 
     @torch.inference_mode()
     def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:

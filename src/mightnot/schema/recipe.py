@@ -13,6 +13,8 @@ Weight = Annotated[float, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
+# Each is trained in a run of its own, over the frozen encoder.
+LATER_PARTS = ("rewriter", "comparer")
 
 OUTSIDE = "outside"
 OUR_KINDS = {"encoder": ("bilstm", "pretrained"), "decoder": ("lstm", "edit")}
@@ -173,6 +175,15 @@ class RewriterConfig(Section):
     min_confidence: Share = 0.5
 
 
+class ComparerConfig(Section):
+    """With no `layers` a model has no comparer, and `compare` goes by whole texts' latents."""
+
+    layers: Annotated[int, Field(ge=0)] = 0
+    size: Count = 128
+    learning_rate: Positive = 3e-4
+    dropout: Dropout = 0.1
+
+
 class Beta(Section):
     """A KL weight. `annealed` rises over the first `ramp` of the run; `cyclic` does so in each cycle."""
 
@@ -276,6 +287,12 @@ class TrainingConfig(Section):
     threads: Count | None = None
     start_from: str | None = None
     only_rewriter: bool = False
+    only_comparer: bool = False
+
+    @property
+    def only(self) -> str | None:
+        """The one part that a run trains over a frozen encoder, if it is such a run."""
+        return "rewriter" if self.only_rewriter else "comparer" if self.only_comparer else None
 
     @model_validator(mode="after")
     def _one_budget(self) -> Self:
@@ -294,6 +311,7 @@ class Recipe(Section):
     words: WordsConfig = Field(default_factory=WordsConfig)
     screen: ScreenConfig = Field(default_factory=ScreenConfig)
     rewriter: RewriterConfig = Field(default_factory=RewriterConfig)
+    comparer: ComparerConfig = Field(default_factory=ComparerConfig)
     objectives: ObjectivesConfig = Field(default_factory=ObjectivesConfig)
     training: TrainingConfig
 
@@ -337,11 +355,14 @@ class Recipe(Section):
         return self
 
     @model_validator(mode="after")
-    def _rewriter_fits(self) -> Self:
-        if self.rewriter.layers and self.decoder.kind != "edit":
-            raise ValueError('a rewriter needs decoder.kind = "edit"')
-        if self.training.only_rewriter and not (self.rewriter.layers and self.training.start_from):
-            raise ValueError("training.only_rewriter needs rewriter.layers, and a model in training.start_from")
+    def _later_parts_fit(self) -> Self:
+        for part in LATER_PARTS:
+            if getattr(self, part).layers and self.decoder.kind != "edit":
+                raise ValueError(f'a {part} needs decoder.kind = "edit"')
+        if self.training.only_rewriter and self.training.only_comparer:
+            raise ValueError("give one of training.only_rewriter and training.only_comparer")
+        if (only := self.training.only) and not (getattr(self, only).layers and self.training.start_from):
+            raise ValueError(f"training.only_{only} needs {only}.layers, and a model in training.start_from")
         return self
 
     @model_validator(mode="after")

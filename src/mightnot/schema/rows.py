@@ -1,9 +1,10 @@
-"""One statement of a corpus, with its labels, cues, edits, labelled spans and lessons for the rewriter."""
+"""One statement of a corpus, with its labels, cues, edits, labelled spans, lessons and counterparts."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 from mightnot.schema.moves import Lesson
+from mightnot.schema.relations import Counterpart
 
 Label = bool | int | str | None
 Offsets = tuple[int, int]
@@ -79,3 +80,4 @@ class Row:
     edits: tuple[Edit, ...] = ()
     spans: tuple[Span, ...] = ()
     lessons: tuple[Lesson, ...] = ()
+    counterparts: tuple[Counterpart, ...] = ()

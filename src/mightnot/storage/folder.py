@@ -21,7 +21,9 @@ MANIFEST = "model.json"
 ASSETS = "assets.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
-GRAPHS = {part: f"{part}.onnx" for part in ("encoder", "decoder", "words", "screen", "rewriter")}
+GRAPHS = {
+    part: f"{part}.onnx" for part in ("encoder", "decoder", "words", "screen", "rewriter", "comparer", "relations")
+}
 FILES = (MANIFEST, ASSETS, TOKENIZER, WEIGHTS, *GRAPHS.values())
 SHIPPED = Path(__file__).parent / "shipped"
 

@@ -26,6 +26,11 @@ class Pieces(NamedTuple):
     unit_starts: list[int]
 
 
+def pair_order(pieces: Pieces) -> tuple[int, list[int]]:
+    """The comparer takes the shorter statement first, so that the order in which they are given cannot matter."""
+    return len(pieces.ids), pieces.ids
+
+
 class PieceTokenizer:
     def __init__(self, definition: str) -> None:
         self.definition = definition

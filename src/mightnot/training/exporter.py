@@ -65,4 +65,9 @@ def _outputs(runtime: Runtime, recipe: Recipe, assets: Assets) -> list[np.ndarra
         names = [factor.name for factor in recipe.factors]
         moves = [steering(Move(names[0], 1), names, len(sentence)) for sentence in words]
         outputs.append(np.vstack([np.hstack(pair) for pair in runtime.rewriter_logits(reading.word_states, moves)]))
+    if recipe.comparer.layers:
+        (pieces, states), (its_pieces, its_states) = reading.piece_states[:2]
+        codes, its_codes = runtime.comparer_codes([states, its_states])
+        related = runtime.relate((codes[None], np.array([pieces.ids])), (its_codes[None], np.array([its_pieces.ids])))
+        outputs += [codes, np.hstack(related)]
     return outputs

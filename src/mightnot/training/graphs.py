@@ -12,16 +12,20 @@ from mightnot.nn.words import head_name
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe, side_by_side
 from mightnot.storage.graph import GraphWriter, stored_parameters
+from mightnot.training.relations_graph import relations_graph
 
 Parameters = Mapping[str, np.ndarray]
 END = 2**31
 
 
+def parameters_of(vae: Vae) -> dict[str, np.ndarray]:
+    return {name: tensor.numpy() for name, tensor in vae.weights().items()}
+
+
 @torch.no_grad()
 def write_graphs(vae: Vae, recipe: Recipe, assets: Assets) -> dict[str, bytes]:
-    weights = vae.weights()
-    parameters = {name: tensor.numpy() for name, tensor in weights.items()}
-    graphs = {"encoder": _encoder_graph(parameters, recipe, assets.transformer), "decoder": _decoder_graph(parameters)}
+    parameters = parameters_of(vae)
+    graphs = {"encoder": encoder_graph(parameters, recipe, assets.transformer), "decoder": _decoder_graph(parameters)}
     if vae.words:
         graphs["words"] = _words_graph(parameters, recipe)
     if vae.screen:
@@ -31,10 +35,13 @@ def write_graphs(vae: Vae, recipe: Recipe, assets: Assets) -> dict[str, bytes]:
         graphs["screen"] = _screen_graph(parameters | {"_table.weight": table.numpy()})
     if vae.rewriter:
         graphs["rewriter"] = _rewriter_graph(parameters, recipe, assets.transformer)
+    if vae.comparer:
+        graphs["comparer"] = _comparer_graph(parameters, recipe, assets.transformer)
+        graphs["relations"] = relations_graph(parameters, recipe.comparer.size)
     return graphs
 
 
-def _encoder_graph(parameters: Parameters, recipe: Recipe, shape: dict[str, Any]) -> bytes:
+def encoder_graph(parameters: Parameters, recipe: Recipe, shape: dict[str, Any]) -> bytes:
     """Mirrors `PretrainedEncoder` and `Latents`, for sentences of one length: there is no padding to mask."""
     graph = GraphWriter(parameters)
     op, along_pieces = graph.op, graph.constant([1])
@@ -107,6 +114,18 @@ def _rewriter_graph(parameters: Parameters, recipe: Recipe, shape: dict[str, Any
         "steering": (np.float32, ["statements", "words", width]),
     }
     return graph.serialize(inputs, {name: graph.linear(states, f"rewriter.{name}") for name in ("tags", "votes")})
+
+
+def _comparer_graph(parameters: Parameters, recipe: Recipe, shape: dict[str, Any]) -> bytes:
+    """Mirrors `ComparerNetwork.codes`, for statements of one length."""
+    graph, states = GraphWriter(parameters), "states"
+    for layer in range(recipe.comparer.layers):
+        states = _layer(graph, states, f"comparer.layers.layer.{layer}", shape)
+    heads = [f"comparer.{name}" for name in ("topic", "stance", "sign", "traits")]
+    topic, stance, sign, traits = graph.int8_linears(states, heads)
+    units = (graph.op("LpNormalization", one) for one in (topic, graph.op("Mul", stance, graph.op("Tanh", sign))))
+    inputs = {"states": (np.float32, ["statements", "pieces", shape["hidden_size"]])}
+    return graph.serialize(inputs, {"codes": graph.op("Concat", *units, traits, axis=2)})
 
 
 def _words_graph(parameters: Parameters, recipe: Recipe) -> bytes:

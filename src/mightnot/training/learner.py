@@ -24,7 +24,7 @@ from mightnot.training.rehearsal import Rehearsal
 from mightnot.training.team import ALONE, Team
 from mightnot.training.whitening import WhitenedMomentum
 
-OPTIONAL_PARTS = ("words.", "screen.", "rewriter.")
+OPTIONAL_PARTS = ("words.", "screen.", "rewriter.", "comparer.")
 
 
 def learning_rate_factor(config: TrainingConfig, progress: float) -> float:
@@ -55,7 +55,7 @@ class Learner:
         self.recipe, self.team = recipe, team
         self.flipper = Flipper(recipe) if recipe.training.flipped_share else None
         rehearses = recipe.objectives.anchor.weight and recipe.decoder.kind == "edit"
-        rehearses = rehearses and not recipe.training.only_rewriter
+        rehearses = rehearses and not recipe.training.only
         self.rehearsal = Rehearsal(recipe.seed, bool(recipe.words.labels)) if rehearses else None
         self.featurizer = Featurizer(recipe, assets, device)
         precision = recipe.training.precision
@@ -76,9 +76,9 @@ class Learner:
         self._groups = [(group, group["lr"]) for one in self._vae_optimizers.values() for group in one.param_groups]
 
     def _freeze(self) -> None:
-        """A rewriter is trained in a run of its own."""
-        if self.vae.rewriter:
-            self.vae.rewriter.requires_grad_(False)
+        """These are trained in runs of their own."""
+        for part in filter(None, (self.vae.rewriter, self.vae.comparer)):
+            part.requires_grad_(False)
 
     def _enter_training(self) -> None:
         self.vae.train()
@@ -95,7 +95,7 @@ class Learner:
         return start.to(self.featurizer.device)
 
     def load_start(self, vae: Vae) -> None:
-        """A recipe may add word labels, a screen or a rewriter to its starting model, or leave them out."""
+        """A recipe may add word labels, a screen, a rewriter or a comparer to its starting model, or leave them out."""
         start = self.recipe.training.start_from
         own, stored = vae.weights(), read_weights(open_folder(start))
         added = {name: tensor for name, tensor in own.items() if name.startswith(OPTIONAL_PARTS)}
@@ -117,13 +117,13 @@ class Learner:
         for name, parameter in self.vae.named_parameters():
             if not parameter.requires_grad:
                 continue
-            if encoder.kind == "pretrained" and name.startswith(("encoder.transformer.", "rewriter.layers.")):
+            if encoder.kind == "pretrained" and name.startswith(("encoder.transformer.", f"{config.only}.layers.")):
                 pretrained.append(parameter)
             else:
                 (matrices if config.whiten and ".lstm.weight" in name else others).append(parameter)
         groups: list[dict] = [{"params": others + self._allied}]
         if isinstance(encoder, PretrainedConfig):
-            rate = self.recipe.rewriter.learning_rate if config.only_rewriter else encoder.learning_rate
+            rate = getattr(self.recipe, config.only or "encoder").learning_rate
             groups.append({"params": pretrained, "lr": rate})
         optimizers: dict[str, torch.optim.Optimizer] = {
             "vae": torch.optim.Adam(groups, config.learning_rate, fused=True)

@@ -164,7 +164,7 @@ class Run:
 
     def _finish(self) -> None:
         self.learner.vae.load_weights(self.best)
-        if self.learner.recipe.objectives.invariance.erased and not self.config.only_rewriter:
+        if self.learner.recipe.objectives.invariance.erased and not self.config.only:
             erase_flips(self.learner, self.corpus.splits["train"])
             self.best = self.learner.vae.weights()
         rows = choose_dev_rows(self.corpus.splits["dev"], CALIBRATION_ROWS)

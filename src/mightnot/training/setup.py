@@ -14,7 +14,7 @@ from mightnot.objectives.content import Similarity
 from mightnot.runtime.device import pick_device
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import MISSING
-from mightnot.schema.recipe import DecoderConfig, PretrainedConfig, Recipe, WordLabel
+from mightnot.schema.recipe import LATER_PARTS, DecoderConfig, PretrainedConfig, Recipe, WordLabel
 from mightnot.schema.rows import Row
 from mightnot.schema.word_labels import SHIPPED_LABELS
 from mightnot.storage.folder import open_folder
@@ -33,6 +33,9 @@ def check_corpus(recipe: Recipe, corpus: Corpus) -> None:
     if recipe.training.only_rewriter:
         _check_lessons(recipe, corpus)
         return
+    if recipe.training.only_comparer:
+        _check_counterparts(corpus)
+        return
     teaches_words = any(span.label in recipe.words.labels for row in rows for span in row.spans)
     # Word labels alone can be taught to a model that knows the factors already.
     known = open_folder(start).manifest.heads if start and teaches_words else {}
@@ -41,11 +44,22 @@ def check_corpus(recipe: Recipe, corpus: Corpus) -> None:
         if (factor.indices(rows) == MISSING).all() and factor.name not in known:
             raise InputError(f"no training row has the field {factor.field}; add it, or change the recipe's factors")
     if recipe.encoder.kind == "pretrained":
-        limit = MAX_PIECES - 2
         for row in (*corpus.splits["train"], *corpus.splits["dev"]):
-            if len(row.text) > limit and len(split_words(row.text)) > limit:
-                raise InputError(f"row {row.id} has more than {limit} words; split it into sentences")
+            _check_length(row, row.text)
             _check_spans(row, recipe.words.labels)
+
+
+def _check_length(row: Row, text: str) -> None:
+    if len(text) > (limit := MAX_PIECES - 2) and len(split_words(text)) > limit:
+        raise InputError(f"row {row.id} has more than {limit} words; split it into sentences")
+
+
+def _check_counterparts(corpus: Corpus) -> None:
+    for row in (*corpus.splits["train"], *corpus.splits["dev"]):
+        if not row.counterparts:
+            raise InputError(f'row {row.id} has no "counterparts" to learn from; use mightnot prepare comparisons')
+        for text in (row.text, *(one.text for one in row.counterparts)):
+            _check_length(row, text)
 
 
 def _check_lessons(recipe: Recipe, corpus: Corpus) -> None:
@@ -60,7 +74,7 @@ def _check_lessons(recipe: Recipe, corpus: Corpus) -> None:
 def teaches_pairs(recipe: Recipe, corpus: Corpus) -> bool:
     """Whether a recipe that adapts a whole model is given rewrites, which only the rewriter learns from."""
     rows = corpus.splits["train"]
-    if recipe.training.only_rewriter or not recipe.training.start_from or not any(row.lessons for row in rows):
+    if recipe.training.only or not recipe.training.start_from or not any(row.lessons for row in rows):
         return False
     if any(row.spans or any(row.labels.get(one.field) is not None for one in recipe.factors) for row in rows):
         raise InputError(
@@ -87,16 +101,17 @@ def for_pairs(recipe: Recipe) -> Recipe:
 def with_parts_of_start(recipe: Recipe) -> Recipe:
     """What a run does not train stays as its starting model has it."""
     start = open_folder(recipe.training.start_from).manifest.recipe if recipe.training.start_from else None
-    if start and recipe.training.only_rewriter:
+    if start and (only := recipe.training.only):
         if start.decoder.kind != "edit":
-            raise RecipeError(f"{recipe.training.start_from} is no edit model, so it can have no rewriter")
-        own = {name: getattr(recipe, name) for name in ("name", "seed", "rewriter", "training")}
+            raise RecipeError(f"{recipe.training.start_from} is no edit model, so it can have no {only}")
+        own = {name: getattr(recipe, name) for name in ("name", "seed", only, "training")}
         objectives = start.objectives.model_copy(update={"anchor": recipe.objectives.anchor})
         return start.model_copy(update=own | {"objectives": objectives})
-    if recipe.rewriter.layers and not (start and start.rewriter.layers):
-        raise RecipeError("a new rewriter is trained in a run of its own; train the recipe rewriter after this one")
-    if start and not recipe.rewriter.layers and recipe.decoder.kind == "edit":
-        return recipe.model_copy(update={"rewriter": start.rewriter})
+    for part in LATER_PARTS:
+        if getattr(recipe, part).layers and not (start and getattr(start, part).layers):
+            raise RecipeError(f"a new {part} is trained in a run of its own; train the recipe {part} after this one")
+        if start and not getattr(recipe, part).layers and recipe.decoder.kind == "edit":
+            recipe = recipe.model_copy(update={part: getattr(start, part)})
     return recipe
 
 
@@ -170,9 +185,9 @@ def _with_rewriter_tags(assets: Assets, recipe: Recipe, rows: Sequence[Row]) -> 
     return replace(assets, rewriter_tags=tags, rewriter_refusals=assets.rewriter_refusals or list(JUDGED_REFUSALS))
 
 
-def _start_rewriter(learner: Learner) -> None:
+def _start_part(learner: Learner, part: str) -> None:
     """From the top layers of the pretrained encoder, which ours leaves out."""
-    encoder, network = learner.recipe.encoder, learner.vae.rewriter
+    encoder, network = learner.recipe.encoder, getattr(learner.vae, part)
     assert isinstance(encoder, PretrainedConfig) and network
     published = ReferenceEncoder(encoder.source, pick_device("cpu")).transformer.encoder.layer
     for ours, theirs in zip(reversed(network.layers.layer), reversed(published), strict=False):
@@ -182,8 +197,8 @@ def _start_rewriter(learner: Learner) -> None:
 def set_first_weights(learner: Learner, rows: Sequence[Row]) -> None:
     recipe, start = learner.recipe, learner.recipe.training.start_from
     if start:
-        if recipe.training.only_rewriter and not open_folder(start).manifest.recipe.rewriter.layers:
-            _start_rewriter(learner)
+        if (only := recipe.training.only) and not getattr(open_folder(start).manifest.recipe, only).layers:
+            _start_part(learner, only)
         learner.load_start(learner.vae)
     elif isinstance(recipe.encoder, PretrainedConfig):
         published = ReferenceEncoder(recipe.encoder.source, pick_device("cpu")).transformer.state_dict()

@@ -23,6 +23,7 @@ from mightnot.training.learner import Learner, under
 from mightnot.training.loop import Run
 from mightnot.training.monitor import TENSORBOARD
 from mightnot.training.pair_scores import pair_lines
+from mightnot.training.part_learner import ComparerLearner
 from mightnot.training.rewriter_learner import RewriterLearner
 from mightnot.training.setup import (
     check_corpus,
@@ -37,6 +38,7 @@ from mightnot.training.status_scores import status_lines
 from mightnot.training.team import join_team
 
 LOCK = ".lock"
+LEARNERS = {None: Learner, "rewriter": RewriterLearner, "comparer": ComparerLearner}
 
 
 def start_run(
@@ -66,7 +68,7 @@ def start_run(
             raise TrainingError("this machine's recipe or corpus is not the first machine's; copy them over")
         assets = make_assets(recipe, corpus.splits["train"])
         tensors = with_current_tags(tensors, folder, assets)
-        learner = (RewriterLearner if recipe.training.only_rewriter else Learner)(recipe, assets, place, team)
+        learner = LEARNERS[recipe.training.only](recipe, assets, place, team)
         if tensors:
             learner.load_state(tensors)
         else:

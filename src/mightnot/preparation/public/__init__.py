@@ -27,11 +27,18 @@ def _build_rewrites(seed: int) -> UnsavedCorpus:
     return build_rewrites(seed)
 
 
+def _build_comparisons(seed: int) -> UnsavedCorpus:
+    from mightnot.preparation.public.comparisons import build_comparisons
+
+    return build_comparisons(seed)
+
+
 CORPORA: dict[str, Callable[[int], UnsavedCorpus]] = {
     "sfu-amazon": partial(build_augmented, AMAZON),
     "sfu-yelp": partial(build_augmented, YELP),
     "mixed": build_mixed,
     "rewrites": _build_rewrites,
+    "comparisons": _build_comparisons,
     "dsentences": _build_dsentences,
 }
 

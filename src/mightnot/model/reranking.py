@@ -1,0 +1,109 @@
+"""Putting the passages that agree with a query above those that contradict it, and moving nothing else."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from math import isfinite
+from typing import Any
+
+from mightnot.errors import InputError
+from mightnot.model.partners import rarity, stems
+from mightnot.model.passages import SplitText
+from mightnot.model.reader import Reader
+from mightnot.model.records import DIGITS, Hit
+from mightnot.model.relating import Sentences, Verdict, relate
+from mightnot.schema.relations import AGREES, CONTRADICTS, UNRELATED
+from mightnot.text.lexicon import AUXILIARIES, NOT, word_set
+from mightnot.text.sentences import Segment
+from mightnot.text.words import model_form
+
+# These were chosen on the first 400 rows of NevIR.
+PARTNERS = 2
+BEARING_WEIGHT, STANCE_WEIGHT = 0.3, 0.25
+AGREEING_FROM, DENYING_FROM, LEAST_LEAD = 0.3, 0.3, 0.3
+_ASKING = word_set("what which who whom whose where when why how")
+
+
+def rerank(reader: Reader, query: str, texts: list[str], scores: Any, segment: Segment) -> list[Hit]:
+    if not isinstance(query, str):
+        raise InputError(f"the query is {type(query).__name__}, not a string; rerank takes one query at a time")
+    given = _checked_scores(scores, len(texts))
+    asked, *passages = (Sentences(SplitText(text, segment, reader.shorthand)) for text in (query, *texts))
+    if not asked.sentences:
+        raise InputError("the query is empty; give the words that were searched for")
+    return _ranked(asked, passages, relate(reader, [(asked, passage) for passage in passages], PARTNERS), given)
+
+
+def _checked_scores(scores: Any, count: int) -> list[float] | None:
+    if scores is None:
+        return None
+    try:
+        if isinstance(scores, str | bytes | Mapping) or not isinstance(scores, Iterable):
+            raise TypeError
+        found = [float(score) for score in scores]
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("scores must be a list of numbers, one for each passage, the highest for the best") from None
+    if len(found) != count:
+        raise InputError(f"there are {len(found)} scores for {count} passages; give one for each, or none")
+    for at, score in enumerate(found):
+        if not isfinite(score):
+            raise InputError(f"score {at} is {score}; give a finite number for each passage")
+    return found
+
+
+def _ranked(
+    query: Sentences, passages: Sequence[Sentences], verdicts: list[Verdict], scores: list[float] | None
+) -> list[Hit]:
+    """The scores stay in their places while the passages move, so they keep their scale and still fall."""
+    if _asks_yes_or_no(query):
+        verdicts = [verdict.without(AGREES, CONTRADICTS) for verdict in verdicts]
+    own = _own_scores(query, passages, verdicts)
+    given = [round(score, DIGITS) for score in own] if scores is None else scores
+    order = _with_agreement_first(sorted(range(len(passages)), key=lambda at: (-given[at], -own[at])), verdicts)
+    return [
+        Hit(at, passages[at].text, score, verdicts[at].relation, verdicts[at].evidence)
+        for at, score in zip(order, sorted(given, reverse=True), strict=True)
+    ]
+
+
+def _asks_yes_or_no(query: Sentences) -> bool:
+    """Such a question claims nothing, so a "no" answers it as well as a "yes"."""
+    for sentence in query.sentences:
+        forms = [model_form(word.text) for word in sentence.words]
+        is_inverted = forms[0] in AUXILIARIES and NOT.isdisjoint(forms[1:2])
+        is_marked = forms[-1] == "?" and (forms[0] in AUXILIARIES or _ASKING.isdisjoint(forms))
+        if is_inverted or is_marked or "whether" in forms:
+            return True
+    return False
+
+
+def _own_scores(query: Sentences, passages: Sequence[Sentences], verdicts: list[Verdict]) -> list[float]:
+    """The share of the query's words that a passage has, the rare ones counting most, and what the comparer says."""
+    wanted = stems(word for sentence in query.sentences for word in sentence.words)
+    held = [wanted & passage.partners.holding.keys() for passage in passages]
+    counts = Counter(stem for found in held for stem in found)
+    # A word that the passages at hand all have is still a sign of the topic.
+    weights = {stem: 1 + rarity(counts[stem], len(passages)) for stem in sorted(wanted)}
+    total = sum(weights.values()) or 1
+    return [
+        sum(weight for stem, weight in weights.items() if stem in found) / total
+        + BEARING_WEIGHT * (1 - verdict.chance(UNRELATED))
+        + STANCE_WEIGHT * verdict.score
+        for found, verdict in zip(held, verdicts, strict=True)
+    ]
+
+
+def _with_agreement_first(order: list[int], verdicts: list[Verdict]) -> list[int]:
+    """A passage that agrees goes just above the first one that may contradict the query and clearly agrees less."""
+    above: dict[int, list[int]] = {}
+    # Only a passage that agrees less than all before it can be the first to be passed.
+    lows: list[int] = []
+    for at in order:
+        verdict = verdicts[at]
+        passed = (low for low in lows if verdicts[low].score <= verdict.score - LEAST_LEAD)
+        if verdict.chance(AGREES) >= AGREEING_FROM and (low := next(passed, None)) is not None:
+            above[low].append(at)
+            continue
+        above[at] = []
+        if verdict.chance(CONTRADICTS) >= DENYING_FROM and (not lows or verdict.score < verdicts[lows[-1]].score):
+            lows.append(at)
+    return [one for at, lifted in above.items() for one in (*lifted, at)]
