@@ -13,9 +13,8 @@ from mightnot import Model, Rewrite
 from mightnot.corpus.labelled.markup import digest
 from mightnot.corpus.sources import ewt
 from mightnot.corpus.spacing import detokenise
-from mightnot.editing.differences import Wording, differences
 from mightnot.editing.teacher.clauses import is_question, main_clause
-from mightnot.editing.teacher.grades import CERTAINTY_OF
+from mightnot.editing.teacher.grades import hedge_added
 from mightnot.editing.teacher.parsing import Parser
 from mightnot.files import write_text
 
@@ -126,7 +125,5 @@ def _falls(model: Model, rewrites: Sequence[Rewrite]) -> bool:
 
 def _hedge_of(rewrite: Rewrite) -> str:
     """The forms of one verb count as one hedge."""
-    old, new = Wording(rewrite.text), Wording(rewrite.rewrite)
-    added = " ".join(new.forms[at] for change in differences(old.forms, new.forms) for at in change.new)
-    hedge = next((one for one in CERTAINTY_OF if f" {one.removeprefix('i ')} " in f" {added} "), "")
+    hedge = hedge_added(rewrite.text, rewrite.rewrite)
     return next((verb for verb in ("seem", "appear", "suggest") if hedge.startswith(verb)), hedge)

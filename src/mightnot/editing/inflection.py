@@ -5,7 +5,7 @@ The table is read directly because importing lemminflect also imports spaCy, whe
 
 import gzip
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
@@ -114,6 +114,7 @@ def inflect(base: str, form: Form) -> str:
     return base + ("d" if base.endswith("e") else "ed")
 
 
+@lru_cache(maxsize=10_000)
 def is_common_word(word: str) -> bool:
     """Whether the lower-case word is a form of a listed noun, verb, adjective or adverb."""
     table = _table()

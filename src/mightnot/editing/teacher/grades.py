@@ -41,11 +41,15 @@ _SUGGESTING = {
 
 
 def certainty_added(text: str, hedged: str) -> float | None:
-    """That of the hedge which an edit added, if it is a listed one."""
+    return CERTAINTY_OF.get(hedge_added(text, hedged))
+
+
+def hedge_added(text: str, hedged: str) -> str:
+    """Empty if it is none of the graded ones."""
     old, new = Wording(text), Wording(hedged)
     added = " ".join(new.forms[at] for change in differences(old.forms, new.forms) for at in change.new)
     added = added.replace("think", "i think").replace("believe", "i believe")  # the "I" may pass for the text's own
-    return next((certainty for wording, certainty in CERTAINTY_OF.items() if f" {wording} " in f" {added} "), None)
+    return next((wording for wording in CERTAINTY_OF if f" {wording} " in f" {added} "), "")
 
 
 def graded_hedge(clause: Clause, parse: Parse, formal: bool, rng: Random) -> tuple[float, dict[int, str]] | None:
