@@ -31,8 +31,8 @@ class CounterpartFeaturizer:
         pieces = [self.tokenizer.pieces(sentence) for sentence in words]
         pairs = []
         for own, other in drawn:
-            sides = zip((number[own], number[other.text]), other.claims, strict=True)
-            first, second = sorted(sides, key=lambda side: pair_order(pieces[side[0]]))
+            both = zip((number[own], number[other.text]), other.claims, strict=True)
+            first, second = sorted(both, key=lambda side: pair_order(pieces[side[0]]))
             pairs.append((first, second, other.relations))
         pairs.sort(key=lambda pair: len(pieces[pair[1][0]].ids))
         groups = []
@@ -51,7 +51,7 @@ def _drawn(rows: Sequence[Row], rng: np.random.Generator | None) -> Iterator[tup
         chosen = rng.permutation(len(row.counterparts))[:PAIRS_PER_ROW] if rng else range(len(row.counterparts))
         yield from ((row.text, row.counterparts[at]) for at in chosen)
         if rng and rng.random() < STRANGER_SHARE:
-            stranger = rows[rng.integers(len(rows))]
+            stranger = rows[int(rng.integers(len(rows)))]
             if row.group and stranger.group not in (None, row.group):
                 yield row.text, Counterpart(stranger.text, (UNRELATED,))
 
@@ -62,7 +62,7 @@ def _claims(
     """For each piece: 1 in the claim, 0 outside it, and IGNORED where there is none."""
     longest = max(len(pieces[text].ids) for text, _ in side)
     targets = np.full((len(side), -(-longest // LENGTH_STEP) * LENGTH_STEP), IGNORED)
-    for row in is_related.nonzero()[0]:
+    for row in is_related.nonzero()[0].tolist():
         text, claim = side[row]
         inside = [not claim or (claim[0] < word.end and word.start < claim[1]) for word in words[text]]
         end = len(pieces[text].ids) - 1

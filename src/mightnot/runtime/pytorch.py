@@ -50,10 +50,12 @@ class TorchRuntime:
         inference = self.vae.infer(batch)
         ends = np.cumsum([len(sentence) for sentence in words])[:-1]
         per_word = (inference.encoded.cue_logits, inference.encoded.word_states)
+        cue_logits, word_states = ([] if values is None else np.split(_array(values), ends) for values in per_word)
         reading = Reading(
             _array(torch.cat([q.mean for q in inference.posteriors.values()], dim=1)),
             _array(torch.cat([q.scale for q in inference.posteriors.values()], dim=1)),
-            *(np.split(_array(values), ends) for values in per_word if values is not None),
+            cue_logits,
+            word_states,
         )
         if not (batch.pieces and inference.encoded.piece_states is not None):
             return reading

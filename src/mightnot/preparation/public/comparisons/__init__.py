@@ -26,7 +26,7 @@ REFRAMINGS = 4
 def build_comparisons(seed: int, parse_cache: Path | None = None) -> UnsavedCorpus:
     """Written families give gold rows. A family stays in one split."""
     rng, reserved = Random(seed), _reserved_keys(seed)
-    families, strangers = [], defaultdict(list)
+    families, strangers = [], defaultdict[str, list[str]](list)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for source, gold, key, family in _families(Parser(parse_cache), rng):
         free = [line for line in family if not is_reserved(line.text, reserved)]
