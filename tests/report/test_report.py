@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +8,8 @@ from mightnot.errors import FormatError, InputError
 from mightnot.report import write_report
 from mightnot.report.published import OBJECTIVES, published_figures
 from mightnot.report.runs import read_runs
+from mightnot.report.settings import settings_table
+from mightnot.training.recipe_files import load_recipe
 
 
 def results(name="cpu/full", corpus="sfu-amazon", objectives=("inf", "adv", "min"), seed=0, **parts):
@@ -83,6 +86,63 @@ def test_runs_of_one_recipe_are_told_apart():
     assert [run.label for run in runs] == ["cpu/full, seed 0/1", "cpu/full, seed 1", "other"]
 
 
+def trained(name, *overrides):
+    return results(recipe=load_recipe(name, overrides).model_dump(mode="json"), training={"steps": 1500, "seconds": 9})
+
+
+def test_recipes_of_one_name_are_labelled_by_their_keys_and_only_seeds_are_averaged():
+    sources = [
+        trained("cpu/full", f"objectives.adv.memory={rows}", f"seed={seed}") for seed, rows in enumerate((0, 8, 8))
+    ]
+    assert [run.heading for run in read_runs(sources)] == ["cpu/full, adv.memory=0", "cpu/full, adv.memory=8 (2 seeds)"]
+
+
+def test_a_part_of_another_kind_differs_in_that_alone_and_a_word_label_named_kind_hides_nothing():
+    caption = settings_table(read_runs([trained("default")])).caption
+    assert re.findall(r"encoder\.\w+", caption) == ["encoder.kind"]
+    assert "words.labels.kind" in caption and "words.labels.scope" in caption
+
+
+def test_the_top_gives_the_steps_and_how_recipes_differ_from_each_other_and_the_papers():
+    table = settings_table(read_runs([trained("cpu/inf"), trained("cpu-paper/inf")]))
+    rows = {key: [(cell.text, cell.published) for (cell,) in cells] for (key,), cells in table.rows}
+    assert rows == {
+        "Steps": [("1,500", "31,260")] * 2,
+        "Seeds": [("0", "")] * 2,
+        "objectives.elbo.beta.content.value": [("0.015", "0.01"), ("0.01", "")],
+        "objectives.elbo.decorrelation": [("0.015", "0"), ("0", "")],
+        "objectives.inf.weight": [("10", "1"), ("1", "")],
+    }
+    assert "training.batch_size 64 (128)" in table.caption
+    assert settings_table(read_runs([trained("paper/inf-min", "seed=4")])).caption == "The settings are the paper's."
+
+
+@pytest.mark.parametrize("suffix", ["html", "md", "tex"])
+def test_every_format_opens_with_what_was_run_and_has_the_gold_rows(tmp_path, suffix):
+    stored = json.loads((Path(__file__).parents[2] / "docs/results/sfu-amazon/full-seed0.json").read_text())
+    write_report(stored | {"plots": {}, "training": {}}, tmp_path / f"report.{suffix}")
+    found = (tmp_path / f"report.{suffix}").read_text(encoding="utf-8")
+    assert found.index("What was run") < found.index("4,460 of 6,552 have weak labels")
+    gold = found.partition("on gold rows alone")[2].partition("Informativeness")[0]
+    assert f"{stored['strict']['gold']['mig']['negation']['signed']:.3f}" in gold
+
+
+def test_latex_has_booktabs_tables_and_users_text_stays_text(tmp_path):
+    odd = results("[a_b] 5% & #1 \\input{x} $~^--\n\n", objectives=())
+    write_report([flipping(0.2), flipping(0.4, seed=1), odd], tmp_path / "tables.TEX")
+    found = (tmp_path / "tables.TEX").read_text(encoding="ascii")
+    name = r"{[}a\_b{]} 5\% \& \#1 \textbackslash{}input\{x\} \$\textasciitilde{}\textasciicircum{}-{}-"
+    assert f"\\toprule\nFactor & Direction & Measure & cpu/full (2 seeds) & {name} \\\\\n\\midrule" in found
+    assert r"negation & add & Success & 0.300 $\pm$ 0.141 \textit{(0.38)} & 0.432 \\" in found
+
+
+@pytest.mark.parametrize("name", ["report.pdf", "report"])
+def test_an_unknown_suffix_is_refused(tmp_path, name):
+    with pytest.raises(InputError, match=r"\.html, \.md or \.tex"):
+        write_report(results(), tmp_path / name)
+    assert not list(tmp_path.iterdir())
+
+
 def flipping(success, **options):
     return results(paper={"flips": {"negation": {"add": {"success": success, "rows": 1000}}}}, **options)
 
@@ -139,5 +199,6 @@ def test_a_bad_file_gets_one_line_and_no_report(page, tmp_path, content, cause):
 def test_nothing_to_report_or_nowhere_to_put_it(page, tmp_path):
     with pytest.raises(InputError, match="no results"):
         page()
+    (tmp_path / "folder.html").mkdir()
     with pytest.raises(InputError, match="cannot write"):
-        write_report(results(), tmp_path)
+        write_report(results(), tmp_path / "folder.html")

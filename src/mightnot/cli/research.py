@@ -96,7 +96,7 @@ def evaluate(
 
 def report(
     results: Annotated[list[Path], Argument(help="results.json files, or the folders that hold them.")],
-    out: Annotated[Path, Option(metavar="FILE", help="An .html page, or .md tables.")],
+    out: Annotated[Path, Option(metavar="FILE", help="An .html page, or .md or .tex tables.")],
 ) -> None:
     """Set the results of several runs side by side in one page."""
     from mightnot.cli.messages import say

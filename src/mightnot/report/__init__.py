@@ -1,4 +1,4 @@
-"""HTML and Markdown reports, made from results files alone."""
+"""HTML, Markdown and LaTeX reports, made from results files alone."""
 
 from mightnot.errors import needs_extra
 

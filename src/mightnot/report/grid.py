@@ -8,6 +8,7 @@ from mightnot.report.published import published_statistics
 from mightnot.report.runs import Run, dig
 
 KeyPath = tuple[str, ...]
+FLAG_NOTE = "† A latent's summed MI passed the label's entropy in some resample, so do not trust this gap."
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from urllib.parse import quote
 from PIL import Image
 
 from mightnot.report.figures import Picture, gap_picture, latent_picture
-from mightnot.report.grid import Cell, Table
+from mightnot.report.grid import FLAG_NOTE, Cell, Table
 from mightnot.report.published import OBJECTIVES
 from mightnot.report.runs import Run
-from mightnot.report.tables import corpus_table, in_paper, overview, paper_tables, strict_tables
+from mightnot.report.tables import corpus_table, in_paper, opening_tables, paper_tables, strict_tables
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&$~#]")
 _PALETTE_COLOURS = 128
@@ -36,8 +36,7 @@ def markdown_files(runs: Sequence[Run], out: Path) -> dict[Path, bytes]:
     blocks += [f"**{_text(run.label)} had a quick evaluation.**" for run in runs if run.get("settings", "quick")]
     sections = {
         "Overview": [
-            *_tables([overview(runs)]),
-            *_tables([corpus_table(runs)]),
+            *_tables([*opening_tables(runs), corpus_table(runs)]),
             *picture("latents", f"Latents of {drawn.label}{in_paper(runs, 'latents')}", latent_picture(drawn)),
         ],
         "Paper protocol": [
@@ -64,8 +63,7 @@ def _legend(runs: Sequence[Run]) -> str:
 
 def _tables(tables: Sequence[Table | None]) -> Iterator[str]:
     for table in (table.stacked() for table in tables if table):
-        if table.title:
-            yield from (f"### {_text(table.title)}", _text(table.caption))
+        yield from (f"### {_text(table.title)}", _text(table.caption))
         lines = [
             [*map(_text, table.headings), *map(_text, table.models)],
             ["---"] * len(table.headings) + ["--:"] * len(table.models),
@@ -73,7 +71,7 @@ def _tables(tables: Sequence[Table | None]) -> Iterator[str]:
         ]
         yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
         if table.flagged:
-            yield "† A latent's summed MI passed the label's entropy in some resample, so do not trust this gap."
+            yield FLAG_NOTE
 
 
 def _cell(cell: Cell) -> str:

@@ -1,7 +1,7 @@
 """Puts the tables, pictures and examples on one page."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -10,22 +10,31 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, UndefinedError
 from mightnot.errors import FormatError, InputError
 from mightnot.files import write_bytes
 from mightnot.report.figures import gap_picture, latent_picture, training_picture
+from mightnot.report.latex import latex_tables
 from mightnot.report.markdown import markdown_files
 from mightnot.report.runs import Run, Source, read_runs
-from mightnot.report.tables import corpus_table, in_paper, overview, paper_tables, strict_tables
+from mightnot.report.tables import corpus_table, in_paper, opening_tables, paper_tables, strict_tables
 from mightnot.text.tokens import paper_tokens
+
+_WRITERS: dict[str, Callable[[list[Run], Path], dict[Path, bytes]]] = {
+    **dict.fromkeys((".html", ".htm"), lambda runs, out: {out: _render(runs).encode()}),
+    ".md": markdown_files,
+    ".tex": lambda runs, out: {out: latex_tables(runs).encode()},
+}
 
 
 def write_report(results: Sequence[Source] | Source, out: str | Path) -> None:
-    """Write one offline HTML file that sets `results` side by side; or Markdown and PNG files, if `out` ends in .md.
+    """Set `results` side by side. `out` is one offline .html page, .md tables with PNG files, or .tex tables.
 
     Each is what `evaluate` returned, a results file, or a folder of them. Training seeds of one model are averaged.
     """
     several = isinstance(results, Sequence) and not isinstance(results, str)
     out = Path(out)
+    if not (writer := _WRITERS.get(out.suffix.lower())):
+        raise InputError(f"cannot write a report as {out}; end its name in .html, .md or .tex")
     try:
         runs = read_runs(results if several else [results])  # type: ignore[arg-type, list-item]
-        files = markdown_files(runs, out) if out.suffix.lower() == ".md" else {out: _render(runs).encode()}
+        files = writer(runs, out)
     except InputError:
         raise
     except (AttributeError, LookupError, TypeError, UndefinedError, ValueError) as error:
@@ -48,7 +57,7 @@ def _render(runs: list[Run]) -> str:
     environment.filters["pretty_json"] = lambda value: json.dumps(value, indent=1, ensure_ascii=False)
     return environment.get_template("report.html").render(
         runs=runs,
-        overview=overview(runs),
+        opening=opening_tables(runs),
         corpus=corpus_table(runs),
         in_paper=in_paper,
         paper=paper_tables(runs),

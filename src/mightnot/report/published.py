@@ -8,6 +8,8 @@ from typing import Any
 
 OBJECTIVES = ("ELBO", "INF", "INF+ADV", "INF+MIN", "INF+ADV+MIN")
 RECIPES = ("elbo", "inf", "inf-adv", "inf-min", "full")
+# Its 20 epochs, at 64 of its 100,000 weak rows a step.
+STEPS = {"sfu-amazon": "31,260"}
 # Where the paper has each measure.
 PLACES = {
     "sfu-amazon": {

@@ -1,9 +1,11 @@
 """Results files, read as the columns of a report. Training seeds of one model share a column."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,15 @@ from pydantic import ValidationError
 from mightnot.errors import FormatError, InputError
 from mightnot.files import damaged, read_versioned_json
 from mightnot.report.published import RECIPES, published_figures
+from mightnot.schema.differences import differences
 from mightnot.schema.recipe import Recipe
 
 NEWEST_FORMAT = 1
 Results = Mapping[str, Any]
 Source = Results | str | Path
 _PARTS = {"recipe": Mapping, "corpus": Mapping, "factors": list, "split": str, "notes": list}
+_MOST_KEYS_IN_A_LABEL = 3
+_LONGEST_SETTING = 40
 
 
 def dig(record: Any, *path: str) -> Any:
@@ -25,6 +30,16 @@ def dig(record: Any, *path: str) -> Any:
     for key in path:
         record = record.get(key) if isinstance(record, Mapping) else None
     return record
+
+
+def setting_text(recipe: Results, key: str) -> str:
+    """A dotted key's value much as a recipe has it, cut short if long."""
+    value = dig(recipe, *key.split("."))
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    text = "none" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    half = _LONGEST_SETTING // 2
+    return text if len(text) <= _LONGEST_SETTING else f"{text[:half]}…{text[-half:]}"
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,18 @@ class Run:
         return self.label if len(self.seeds) == 1 else f"{self.label} ({len(self.seeds)} seeds)"
 
     @property
+    def recipe(self) -> dict[str, Any]:
+        return _recipe(self.results)
+
+    @property
+    def steps(self) -> str:
+        return " or ".join(f"{count:,}" for count in dict.fromkeys(self.each("training", "steps")))
+
+    @property
+    def seed_list(self) -> str:
+        return ", ".join(map(str, self.each("recipe", "seed")))
+
+    @property
     def objectives(self) -> str:
         return _objectives(self.results)
 
@@ -66,10 +93,9 @@ class Run:
         """How the model was trained and scored, in words."""
         parts = [f"Objectives of the paper: {self.objectives}."]
         if steps := self.each("training", "steps"):
-            counts = " or ".join(f"{count:,}" for count in dict.fromkeys(steps))
             minutes = sum(self.each("training", "seconds")) / 60 / len(steps)
-            seeds = f"seed{'s' * (len(self.seeds) > 1)} {', '.join(map(str, self.each('recipe', 'seed')))}"
-            parts.append(f"Trained for {counts} steps in {minutes:.1f} minutes, with {seeds}.")
+            seeds = f"seed{'s' * (len(self.seeds) > 1)} {self.seed_list}"
+            parts.append(f"Trained for {self.steps} steps in {minutes:.1f} minutes, with {seeds}.")
         split, resamples = self.get("split"), self.get("settings", "resamples")
         parts.append(
             f"Scored on {self.get('corpus', 'rows', split):,} {split} rows with {resamples} resamples "
@@ -84,8 +110,8 @@ def read_runs(sources: Sequence[Source]) -> list[Run]:
     if not sources:
         raise InputError("there are no results to report; name one or more results.json files")
     groups = _by_model([results for source in sources for results in _read_all(source)])
-    found = [group[0] for group in groups]
-    labels = [str(dig(results, "recipe", "name") or "model") for results in found]
+    recipes = [_recipe(group[0]) for group in groups]
+    labels = [_label(recipe, recipes) for recipe in recipes]
     # Runs of one recipe are told apart by what differs between them, and failing that by number.
     for prefix, path in (("", ("corpus", "name")), ("", ("split",)), ("seed ", ("recipe", "seed"))):
         details = ["/".join(dict.fromkeys(str(dig(results, *path)) for results in group)) for group in groups]
@@ -98,6 +124,16 @@ def read_runs(sources: Sequence[Source]) -> list[Run]:
         Run(f"{label} ({labels[: index + 1].count(label)})" if labels.count(label) > 1 else label, group)
         for index, (label, group) in enumerate(zip(labels, groups, strict=True))
     ]
+
+
+def _label(recipe: Results, recipes: Sequence[Results]) -> str:
+    """The name, and the values of the keys in which recipes of that name differ, if those are few."""
+    namesakes = [other for other in recipes if other.get("name") == recipe.get("name")]
+    keys = sorted({key for pair in combinations(namesakes, 2) for key in differences(*pair)})
+    settings = [
+        f"{key.removeprefix('objectives.').removeprefix('training.')}={setting_text(recipe, key)}" for key in keys
+    ]
+    return ", ".join([str(recipe.get("name") or "model"), *(settings if len(keys) <= _MOST_KEYS_IN_A_LABEL else [])])
 
 
 def _objectives(results: Results) -> str:
@@ -120,13 +156,18 @@ def _by_model(found: Sequence[Results]) -> list[list[Results]]:
     return groups
 
 
-def _choices(results: Results) -> tuple[Any, ...]:
+def _recipe(results: Results) -> dict[str, Any]:
+    """The whole recipe but for its seed."""
     recipe = results["recipe"]
     # Through the schema, a key that a later release adds counts as its default.
     with suppress(ValidationError):
-        recipe = Recipe.model_validate(recipe).model_dump()
+        recipe = Recipe.model_validate(recipe).model_dump(mode="json")
+    return {**recipe, "seed": None}
+
+
+def _choices(results: Results) -> tuple[Any, ...]:
     settings = {**(results.get("settings") or {}), "examples": None}
-    return {**recipe, "seed": None}, dig(results, "corpus", "hashes"), results["split"], settings
+    return _recipe(results), dig(results, "corpus", "hashes"), results["split"], settings
 
 
 def _read_all(source: Source) -> list[Results]:

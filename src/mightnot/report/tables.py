@@ -6,6 +6,7 @@ from itertools import combinations
 from mightnot.report.grid import KeyPath, Table, record_rows, table_of
 from mightnot.report.published import PLACES
 from mightnot.report.runs import Run
+from mightnot.report.settings import settings_table
 
 _SCORES = {"P": "precision", "R": "recall", "F1": "f1"}
 _CAVEATS = {
@@ -39,7 +40,11 @@ def corpus_table(runs: Sequence[Run]) -> Table | None:
     )
 
 
-def overview(runs: Sequence[Run]) -> Table | None:
+def opening_tables(runs: Sequence[Run]) -> list[Table]:
+    return [found for found in (settings_table(runs), overview(runs), overview(runs, gold=True)) if found]
+
+
+def overview(runs: Sequence[Run], gold: bool = False) -> Table | None:
     rows: dict[KeyPath, KeyPath] = {}
     factors = factor_names(runs)
     splits = dict.fromkeys(run.get("split") for run in runs)
@@ -66,7 +71,20 @@ def overview(runs: Sequence[Run]) -> Table | None:
         rows["strict", "Flip success, the rest kept ↑", f"{name}: {direction}"] = (*path, "clean_success")
     for (name, direction), path in record_rows(runs, ("strict", "flips"), 2).items():
         rows["strict", "Flip BLEU against the input ↑", f"{name}: {direction}"] = (*path, "bleu")
-    return table_of(runs, "", "", ("Protocol", "Measure", "Of"), rows, {"": ""})
+    title, caption = "Main figures", _weak_share(runs)
+    if gold:
+        title, caption = (
+            "Main figures on gold rows alone",
+            "No weak label is scored here. The paper has no such figures.",
+        )
+        rows = {labels: (protocol, "gold", *rest) for labels, (protocol, *rest) in rows.items()}
+    return table_of(runs, title, caption, ("Protocol", "Measure", "Of"), rows, {"": ""})
+
+
+def _weak_share(runs: Sequence[Run]) -> str:
+    counts = dict.fromkeys((run.get("strict", "weak", "rows"), run.get("strict", "rows")) for run in runs)
+    shares = " or ".join(f"{weak:,} of {rows:,}" for weak, rows in counts if weak and rows)
+    return f"On all scored rows, of which {shares} have weak labels." if shares else "On all scored rows."
 
 
 def paper_tables(runs: Sequence[Run]) -> list[Table]:
