@@ -15,6 +15,7 @@ from mightnot.errors import InputError, TrainingError
 from mightnot.reproduction import pool, reproduce
 from mightnot.reproduction import run as reproduction
 from mightnot.reproduction.plan import CPU_STEPS, Job, Plan, Scoring
+from mightnot.training.recipe_files import load_recipe
 
 STEPS = 150
 SMALL = [
@@ -40,6 +41,10 @@ def arguments(data, out):
 def again(data, out, **changes):
     options = {"steps": STEPS, "overrides": SMALL, "quick": True, "examples": False, "device": "cpu", "data": data}
     return reproduce("sfu-amazon", out, **{"objectives": ["full"], **options, **changes})
+
+
+def plan(out, sources, grid=(), family="cpu"):
+    return Plan(out, out, family, sources, [], grid, Scoring("test", False, True, True))
 
 
 @pytest.fixture(scope="module")
@@ -153,6 +158,67 @@ def test_a_model_of_ones_own_needs_the_same_budget(data, out):
         again(data, out)
 
 
+def test_a_grid_over_ones_own_recipe_joins_the_folder_and_the_report_names_the_key(data, out, tmp_path, capsys):
+    file = tmp_path / "mine, too.toml"
+    file.write_text('extends = "cpu-paper/inf"\n')
+    command = [word for word in arguments(data, tmp_path / "own") if word not in ("--steps", str(STEPS))]
+    assert run([*command, "--recipe", str(file), "--grid", "training.steps=2,3"]) == 0
+    assert "at 2 steps or 3 steps each" in capsys.readouterr().err
+    for folder in (tmp_path / "own").glob("*-seed0"):
+        shutil.move(folder, out)
+    page = again(data, out).read_text(encoding="utf-8")
+    for label in "cpu/full (2 seeds)", "mine, too, steps=2", "mine, too, steps=3":
+        assert f">{label}<" in page
+
+
+def test_each_recipe_is_crossed_with_the_grid_and_gets_a_folder_of_its_own(tmp_path):
+    (tmp_path / "full.toml").write_text('extends = "cpu/elbo"\n')
+    grid = ["training.decay=0.1,0.10", "objectives.adv.weight=1, 2"]
+    jobs = plan(tmp_path, ["full", "cpu/full", "cpu-paper/full", tmp_path / "full.toml"], grid).asked(1)
+    assert [(job.name, job.recipe.objectives.adv.weight) for job in jobs] == [
+        (f"{name},objectives.adv.weight={weight},training.decay=0.1-seed0", weight)
+        for name in ("full", "cpu-paper-full", "own-full")
+        for weight in (1, 2)
+    ]
+
+
+def test_a_grids_values_may_hold_commas_and_slashes(tmp_path):
+    grid = ['objectives.elbo.beta.content={value=1, schedule="cyclic"},2', "name='a/b,c',a_b"]
+    jobs = plan(tmp_path, ["elbo"], grid).asked(1)
+    found = [(job.recipe.name, job.recipe.objectives.elbo.beta["content"].schedule) for job in jobs]
+    assert found == [(name, schedule) for name in ("a/b,c", "a_b") for schedule in ("cyclic", "constant")]
+    assert len({job.folder for job in jobs if job.folder.parent == tmp_path}) == 4
+
+
+def test_two_files_of_one_name_are_refused(tmp_path):
+    for name in "inf", "elbo":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "mine.toml").write_text(f'extends = "cpu/{name}"\n')
+    with pytest.raises(InputError, match="share the folder mine-seed0"):
+        plan(tmp_path, list(tmp_path.glob("*/mine.toml")))
+
+
+def test_a_changed_recipe_file_is_refused(data, out, tmp_path, started):
+    (out / "full-seed1").rename(out / "mine-seed1")
+    (tmp_path / "mine.toml").write_text('extends = "cpu/full"\nname = "cpu/full"\ntraining.decay = 0.1\n')
+    with pytest.raises(InputError, match=r"mine-seed1 was trained with training\.decay=0\.6, not 0\.1"):
+        again(data, out, objectives=[tmp_path / "mine.toml"])
+
+
+def test_paper_results_with_whole_word_dropout_stay_and_are_not_averaged_with_new_ones(data, out, started):
+    for seed, key in enumerate(("word_dropout", "embedding_dropout")):
+        shutil.rmtree(out / f"full-seed{seed}/model")
+        file = out / f"full-seed{seed}/results.json"
+        recipe = load_recipe("paper/full", [*SMALL, f"training.steps={STEPS}", f"seed={seed}"]).model_dump(mode="json")
+        for part in "encoder", "decoder":
+            recipe[part][key] = recipe[part].pop("embedding_dropout")
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"recipe": recipe}))
+    with pytest.warns(UserWarning, match="full-seed0 keeps the whole-word dropout"):
+        page = again(data, out, recipes="paper", seeds=2).read_text(encoding="utf-8")
+    assert not started
+    assert "2 models compared" in page and ">encoder.word_dropout<" in page
+
+
 def test_a_failed_worker_is_named_with_its_cause(data, killed, tmp_path):
     out = shutil.copytree(killed, tmp_path / "out")
     (out / "full-seed0/model/checkpoint.safetensors").write_text("cut short")
@@ -169,6 +235,15 @@ def test_a_failed_worker_is_named_with_its_cause(data, killed, tmp_path):
         ({"overrides": ["training.minutes=3"], "steps": None}, "unequal steps"),
         ({"overrides": ["training.batchsize=3"]}, "did you mean batch_size"),
         ({"seeds": 0}, "1 or more"),
+        ({"objectives": []}, "no recipe to train"),
+        ({"objectives": ["missing.toml"]}, "no such file"),
+        ({"objectives": ["full", "paper/full"], "steps": None}, "unequal budgets, 1,500 steps and 20 epochs"),
+        ({"grid": ["seed=1,2"]}, "use --seeds"),
+        ({"grid": ["training.steps=1,2"]}, "both set and in the grid"),
+        ({"grid": ["training.epochs=1,2"]}, "both set and in the grid"),
+        ({"grid": ["training.decay"]}, "write KEY=A,B"),
+        ({"grid": ["training.decay=0.1,"]}, "write KEY=A,B"),
+        ({"grid": ["training.decay=0.1,7"]}, "less than or equal to 1"),
     ],
 )
 def test_bad_arguments_leave_nothing_behind(data, tmp_path, changes, cause):
@@ -181,8 +256,7 @@ def test_bad_arguments_leave_nothing_behind(data, tmp_path, changes, cause):
     ("family", "budget"), [("cpu", (CPU_STEPS, None)), ("cpu-paper", (CPU_STEPS, None)), ("paper", (None, 20))]
 )
 def test_a_family_gives_its_models_one_budget(tmp_path, family, budget):
-    plan = Plan(tmp_path, tmp_path, family, None, [], Scoring("test", False, True, True))
-    trainings = [job.recipe.training for job in plan.asked(reproduction.RECIPES, 2)]
+    trainings = [job.recipe.training for job in plan(tmp_path, reproduction.RECIPES, family=family).asked(2)]
     assert [(training.steps, training.epochs) for training in trainings] == [budget] * 10
 
 

@@ -16,7 +16,12 @@ def reproduce(
     seeds: Annotated[int, Option(min=1, metavar="N", help="Train each objective with seeds 0 to N-1.")] = 1,
     only: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="Train only elbo, inf, inf-adv, inf-min or full. May be repeated."),
+        Option(
+            "--only",
+            "--recipe",
+            metavar="NAME",
+            help="Train only this: one of the family, such as inf or full, or a TOML file. May be repeated.",
+        ),
     ] = None,
     recipes: Annotated[Literal["cpu", "cpu-paper", "paper"], Option(help="The family of recipes.")] = "cpu",
     steps: Annotated[
@@ -24,6 +29,10 @@ def reproduce(
     ] = None,
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a key of every recipe. May be repeated.")
+    ] = None,
+    grid: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=A,B", help="Train each recipe with each value. Several give every combination."),
     ] = None,
     data: Annotated[Path | None, Option(metavar="DIR", help="The corpus, if it is already prepared.")] = None,
     split: Split = "test",
@@ -37,7 +46,7 @@ def reproduce(
     device: Device = None,
     code: Code = None,
 ) -> None:
-    """Train and score the paper's five models. The same command resumes."""
+    """Train and score the paper's five models, or your own. The same command resumes."""
     from mightnot.cli.display import print_table
     from mightnot.cli.messages import say
 
@@ -50,10 +59,11 @@ def reproduce(
             corpus,
             out,
             seeds=seeds,
-            objectives=[name.strip() for names in only for name in names.split(",")] if only else RECIPES,
+            objectives=[name for names in only for name in _names(names)] if only else RECIPES,
             recipes=recipes,
             steps=steps,
             overrides=overrides or (),
+            grid=grid or (),
             data=data,
             split=split,
             quick=quick,
@@ -66,3 +76,7 @@ def reproduce(
         )
     print_table(*comparison(out))
     say(f"wrote {report}")
+
+
+def _names(given: str) -> list[str]:
+    return [given] if Path(given).is_file() else [name.strip() for name in given.split(",")]

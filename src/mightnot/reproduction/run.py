@@ -10,7 +10,7 @@ from mightnot.errors import InputError, TrainingError
 from mightnot.preparation.public import prepare_public
 from mightnot.report import write_report
 from mightnot.report.published import RECIPES
-from mightnot.reproduction.plan import CORPORA, Job, Plan, Scoring
+from mightnot.reproduction.plan import CORPORA, Job, Plan, Scoring, budget_of
 from mightnot.reproduction.pool import LOG, run_jobs, slots
 from mightnot.reproduction.stored import is_scored, is_trained, other_scoring, require_same_training
 from mightnot.runtime.device import pick_device
@@ -23,7 +23,7 @@ def reproduce(
     out: str | Path,
     *,
     seeds: int = 1,
-    objectives: Sequence[str] = RECIPES,
+    objectives: Sequence[str | Path] = RECIPES,
     recipes: str = "cpu",
     steps: int | None = None,
     overrides: Sequence[str] = (),
@@ -36,17 +36,22 @@ def reproduce(
     jobs: int | None = None,
     device: str | None = None,
     progress: Callable[[str], None] | None = None,
+    grid: Sequence[str] = (),
 ) -> Path:
-    """Train and score each objective with seeds 0 to `seeds` - 1, and return the path of the report.
+    """Train and score each of `objectives` with seeds 0 to `seeds` - 1, and return the path of the report.
 
+    Each is a name within the family `recipes`, a shipped recipe or a TOML file. It is trained with every combination
+    of the values in `grid`, whose entries are `key.path=A,B`.
     Whatever `out` already holds is kept and reported too, provided that it has the same settings.
     `data` names a prepared corpus to use in place of `out`/corpus.
     """
     say, out = progress or (lambda line: None), Path(out)
     _check_arguments(corpus, split, {"seeds": seeds, "jobs": 1 if jobs is None else jobs})
     folder = Path(data or out / "corpus")
-    plan = Plan(out, folder, recipes, steps, overrides, Scoring(split, quick, perplexity, examples))
-    asked = plan.asked([objectives] if isinstance(objectives, str) else objectives, seeds)
+    sources = [objectives] if isinstance(objectives, str | Path) else objectives
+    settings = [*overrides, *([] if steps is None else [f"training.steps={steps}"])]
+    plan = Plan(out, folder, recipes, sources, settings, grid, Scoring(split, quick, perplexity, examples))
+    asked = plan.asked(seeds)
     pick_device(device)
     out.mkdir(parents=True, exist_ok=True)
     if data is None:
@@ -60,7 +65,7 @@ def reproduce(
     faults = {}
     if pending:
         room = slots(device, jobs, len(pending), pending[0].recipe)
-        budget = f"{plan.training.steps:,} steps" if plan.training.steps else f"{plan.training.epochs:g} epochs"
+        budget = " or ".join(dict.fromkeys(budget_of(job.recipe) for job in pending if job.recipe))
         say(f"models to finish: {len(pending)}, at {budget} each, {len(room)} at a time on {room[0].device}")
         faults = run_jobs(pending, room, say)
     if faults:
