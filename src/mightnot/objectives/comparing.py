@@ -11,7 +11,7 @@ from mightnot.objectives.base import Forward, Objective, Term
 
 CLAIM_WEIGHT = 0.3
 # Model-labelled relations are not always right, and a pair that is learned by heart teaches nothing more.
-SMOOTHING = 0.02
+SMOOTHING = 0.01
 
 
 class Counterparts(Objective):

@@ -20,7 +20,7 @@ from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import Row
 
 DEV_EVERY = 25
-REFRAMINGS = 4
+REFRAMINGS = 3
 
 
 def build_comparisons(seed: int, parse_cache: Path | None = None) -> UnsavedCorpus:

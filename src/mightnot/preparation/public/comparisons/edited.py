@@ -13,7 +13,8 @@ from mightnot.text.lexicon import DENYING_VERBS, FORMAL_NEGATORS, FUNCTION_WORDS
 _DENIALS = NEGATORS | DENYING_VERBS | FORMAL_NEGATORS | word_set("without unable rarely seldom hardly few")
 _DETERMINERS = word_set("the a my his her their its our this")
 _ASKERS = ("What {}?", "What {}?", "Who {}?", "Which {}?", "Where {}?", "{}")
-MOST_CHANGES = 2
+MOST_CHANGES, LONGEST_RENAMED = 2, 13
+ONLY_HEDGED_SHARE = 0.4
 
 
 def rewritten_families(rewrites: Iterable[JudgedRewrite], nouns: Sequence[str], rng: Random) -> Iterator[Family]:
@@ -28,7 +29,8 @@ def rewritten_families(rewrites: Iterable[JudgedRewrite], nouns: Sequence[str], 
             continue
         hedged = [Line(NO_SIDE, found["HEDGE"])] if "HEDGE" in found else []
         flipped = found.get("NEGATE") or found.get("AFFIRM")
-        yield hedged + (_opposed(text, flipped, nouns, rng) if flipped else [Line("+", text)])
+        if flipped or rng.random() < ONLY_HEDGED_SHARE:
+            yield hedged + (_opposed(text, flipped, nouns, rng) if flipped else [Line("+", text)])
 
 
 def refuted_family(
@@ -52,7 +54,10 @@ def _opposed(text: str, denial: str, nouns: Sequence[str], rng: Random) -> Famil
     old, new = Wording(text), Wording(denial)
     if not (changes := differences(old.forms, new.forms)):
         return []
-    family = [Line("+", text), Line("-", denial), *_other_claims([text, denial], nouns, rng), *_recounted(old, rng)]
+    family = [Line("+", text), Line("-", denial), *_recounted(old, rng)]
+    # A query may leave out the very noun that another claim changes, so no family has both.
+    if others := _other_claims([text, denial], nouns, rng):
+        return family + others
     if len(changes) <= MOST_CHANGES:
         asker, before, after = rng.choice(_ASKERS), rng.randint(1, 3), rng.randint(2, 8)
         for side, (mark, wording) in enumerate((("q+", old), ("q-", new))):
@@ -75,7 +80,10 @@ def _noun_places(wording: Wording) -> list[int]:
 def _other_claims(texts: list[str], nouns: Sequence[str], rng: Random) -> list[Line]:
     wording, noun = Wording(rng.choice(texts)), rng.choice(nouns)
     places = [at for at in _noun_places(wording) if wording.forms[at] != noun.lower()]
-    return [Line(OTHER_CLAIM, _replaced(wording, rng.choice(places), noun))] if places else []
+    # In a long sentence one noun seldom changes the claim.
+    if not places or len(wording.words) > LONGEST_RENAMED:
+        return []
+    return [Line(OTHER_CLAIM, _replaced(wording, rng.choice(places), noun))]
 
 
 def _recounted(wording: Wording, rng: Random) -> list[Line]:

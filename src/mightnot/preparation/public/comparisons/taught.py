@@ -1,6 +1,5 @@
-"""More opposites and synonyms: look-alike adjectives, sorted by a larger model that was trained on inference."""
+"""More opposites: look-alike adjectives, sorted by a larger model that was trained on inference."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -23,18 +22,11 @@ def taught_opposites(known_words: set[str]) -> list[Opposites]:
     """An adjective's `known_words` with a prefix are candidates too."""
     pairs = sorted({(min(pair), max(pair)) for pair in _candidates(known_words)})
     teacher = _Teacher()
-    forward = teacher.chances([(SAID.format(a), SAID.format(b)) for a, b in pairs])
-    alike, clashing = (
-        [pair for pair, chance in zip(pairs, forward[label], strict=True) if chance > SURE]
-        for label in ("entailment", "contradiction")
-    )
-    synonyms = defaultdict(list)
-    for a, b in teacher.entailing(SAID, [(b, a) for a, b in alike]):
-        synonyms[a].append(b)
-        synonyms[b].append(a)
+    chances = teacher.chances([(SAID.format(a), SAID.format(b)) for a, b in pairs])["contradiction"]
+    clashing = [pair for pair, chance in zip(pairs, chances, strict=True) if chance > SURE]
     # The teacher calls any two colours a contradiction, but of true opposites each follows from the other's denial.
-    opposed = teacher.entailing(DENIED, [(b, a) for a, b in teacher.entailing(DENIED, clashing)])
-    return [Opposites(SAID, [a, *synonyms[a][:1]], [b, *synonyms[b][:1]]) for a, b in opposed]
+    opposed = teacher.exhaustive([(b, a) for a, b in teacher.exhaustive(clashing)])
+    return [Opposites(SAID, [a], [b]) for a, b in opposed]
 
 
 def _candidates(known_words: set[str]) -> Iterator[tuple[str, str]]:
@@ -74,7 +66,7 @@ class _Teacher:
                 found.append(self._model(**batch).logits.float().softmax(1))
         return {label: torch.cat(found)[:, column].numpy() for label, column in self._model.config.label2id.items()}
 
-    def entailing(self, frame: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-        """The pairs whose first word in `frame` implies the second."""
-        chances = self.chances([(frame.format(a), SAID.format(b)) for a, b in pairs])["entailment"]
+    def exhaustive(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        """The pairs where denying the first word implies the second."""
+        chances = self.chances([(DENIED.format(a), SAID.format(b)) for a, b in pairs])["entailment"]
         return [pair for pair, chance in zip(pairs, chances, strict=True) if chance > 0.5]
