@@ -169,3 +169,41 @@ def rewriter_model(rewriter_settings, lesson_corpus, tmp_path_factory):
 @pytest.fixture(scope="session")
 def exported_rewriter(rewriter_model, tmp_path_factory):
     return mightnot.export(rewriter_model, tmp_path_factory.mktemp("exported-rewriter") / "model")
+
+
+@pytest.fixture(scope="session")
+def counterpart_corpus(tmp_path_factory):
+    from tests.toy_counterparts import counterpart_splits
+
+    folder = tmp_path_factory.mktemp("counterparts") / "corpus"
+    save_corpus(folder, counterpart_splits(), {"name": "toy counterparts"})
+    return folder
+
+
+@pytest.fixture(scope="session")
+def comparer_settings(edit_model):
+    """Overrides that shrink the recipe `comparer` to the toy counterparts."""
+    return [
+        f"training.start_from='{edit_model}'",
+        "comparer.layers=1",
+        "comparer.size=16",
+        "comparer.learning_rate=5e-3",
+        "training.learning_rate=1e-2",
+        "training.batch_size=6",
+        "training.precision=float32",
+        "training.evaluations=1",
+        "training.dev_rows=8",
+        "training.steps=250",
+    ]
+
+
+@pytest.fixture(scope="session")
+def comparer_model(comparer_settings, counterpart_corpus, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("comparer") / "run"
+    mightnot.train("comparer", counterpart_corpus, folder, overrides=comparer_settings, device="cpu", progress=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def exported_comparer(comparer_model, tmp_path_factory):
+    return mightnot.export(comparer_model, tmp_path_factory.mktemp("exported-comparer") / "model")

@@ -50,6 +50,8 @@ def test_pickled_results_keep_their_fields():
     assert stored["rewrite"].confidence is stored["rewrite"].to_dict()["confidence"] is None
     assert stored["rewrites"].to_frame()["confidence"].isna().all()
     assert stored["comparison"].to_dict()["score"] == -0.161
+    assert (stored["comparison"].relation, stored["comparison"].evidence) == (None, [])
+    assert stored["comparisons"].to_frame()["relation"].isna().all()
     assert stored["encoding"].content.shape == (2, 62)
     assert isinstance(stored["error"], mightnot.MightnotError)
 
@@ -95,3 +97,14 @@ def test_pickled_rewrites_keep_their_confidence_and_a_model_its_rewriter():
     assert stored["rewrites"].to_frame()["confidence"].fillna(0).tolist() == [rewrite.confidence, 0]
     model = mightnot.load(HERE / "v2" / "exported-rewriter")
     assert stored["model"].rewrite(rewrite.text, hedged=True) == model.rewrite(rewrite.text, hedged=True)
+
+
+def test_pickled_comparisons_and_hits_keep_their_evidence_and_a_model_its_comparer():
+    stored = unpickled("comparer", version=2)
+    comparison, hits = stored["comparison"], stored["hits"]
+    assert (comparison.relation, comparison.evidence[0].right) == ("contradicts", (0, 21))
+    assert comparison.to_dict()["evidence"] == hits[1].to_dict()["evidence"] == [{"left": [0, 17], "right": [0, 21]}]
+    table = hits.to_frame()[["index", "score", "relation"]]
+    assert table.to_numpy().tolist() == [[1, 2, "agrees"], [0, 1, "contradicts"]]
+    model, texts = mightnot.load(HERE / "v2" / "exported-comparer"), (comparison.left, comparison.right)
+    assert stored["model"].compare(*texts) == model.compare(*texts)

@@ -75,6 +75,28 @@ def test_a_corpus_keeps_its_lessons(stored, expected):
     assert json.loads(json.dumps(lessons)) == expected["lessons"]
 
 
+@pytest.mark.parametrize("stored", VERSIONS[1:], ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    ("name", "device"), [("comparer", "cpu"), ("exported-comparer", None), ("exported-comparer", "cpu")]
+)
+def test_a_comparer_gives_the_relations_that_it_gave(stored, name, device):
+    expected = json.loads((stored / "expected-comparer.json").read_text(encoding="utf-8"))["comparisons"]
+    model = mightnot.load(stored / name, device=device)
+    for answer in expected:
+        found = model.compare(answer["left"], answer["right"]).to_dict()
+        assert (found["relation"], found["evidence"]) == (answer["relation"], answer["evidence"])
+        assert found["score"] == pytest.approx(answer["score"], abs=0.05)
+
+
+@pytest.mark.parametrize("stored", VERSIONS[1:], ids=lambda folder: folder.name)
+def test_a_corpus_keeps_its_counterparts(stored):
+    expected = json.loads((stored / "expected-comparer.json").read_text(encoding="utf-8"))["counterparts"]
+    corpus = load_corpus(stored / "counterparts")
+    assert corpus.hashes == corpus.info["hashes"]
+    counterparts = [asdict(one) for row in corpus.splits["train"] for one in row.counterparts]
+    assert json.loads(json.dumps(counterparts)) == expected
+
+
 def test_a_corpus_keeps_its_rows_cues_edits_and_word_labels(stored, expected):
     corpus = load_corpus(stored / "corpus")
     assert corpus.hashes == corpus.info["hashes"]
