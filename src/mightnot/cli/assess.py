@@ -5,10 +5,12 @@ from typing import Annotated
 from typer import Option
 
 from mightnot.cli import options as shared
+from mightnot.cli.groups import Loading, Reading, Writing, with_groups
 from mightnot.errors import InputError
-from mightnot.tables.records import ReadOptions, warn
+from mightnot.tables.records import warn
 
 
+@with_groups
 def assess(
     texts: shared.Texts = None,
     term: Annotated[
@@ -29,20 +31,11 @@ def assess(
         bool, Option("--keep-unmatched", help="Give a row with no mention one record with an empty result.")
     ] = False,
     keep_text: Annotated[bool, Option("--keep-text", help="Repeat the whole text in each of its records.")] = False,
-    input: shared.Input = None,
-    column: shared.Column = None,
-    model: shared.ModelSource = None,
-    device: shared.Device = None,
-    code: shared.Code = None,
-    read_as: shared.ReadAs = None,
     segment: shared.Segment = "auto",
-    format: shared.Format = None,
-    output: shared.Output = None,
-    overwrite_columns: shared.OverwriteColumns = False,
-    input_format: shared.InputKind = None,
-    encoding: shared.Encoding = None,
-    no_header: shared.NoHeader = False,
-    sheet: shared.Sheet = None,
+    *,
+    reading: Reading,
+    loading: Loading,
+    writing: Writing,
 ) -> None:
     """Say whether terms are present, absent, possible or hypothetical.
 
@@ -58,7 +51,7 @@ def assess(
         raise InputError("--spans names a column of a file; give the file with --input")
     if not terms and (terms_column or terms_sheet or terms_encoding):
         raise InputError("--terms-column, --terms-sheet and --terms-encoding are about a file; name it with --terms")
-    if "-" in (terms or ()) and (input == "-" or texts == ["-"] or not (texts or input)):
+    if "-" in (terms or ()) and (reading.input == "-" or texts == ["-"] or not (texts or reading.input)):
         raise InputError("the terms and the texts cannot both come from standard input; name a file for one")
     wanted = list(term or ())
     if not all(map(str.strip, wanted)):
@@ -70,13 +63,11 @@ def assess(
             warn(f"{doubtful} is taken as a term; to read a file, write --terms {doubtful}")
     for path in terms or ():
         wanted += read_terms(path, terms_column, terms_sheet, terms_encoding)
-    displays: dict[str, streams.Display] = {"table": display.findings_table}
-    destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
+    destination = writing.destination({"table": display.findings_table}, bool(texts))
     if destination.path and destination.path.is_file():
         for path in terms or ():
             if path != "-" and destination.path.samefile(path):
                 raise InputError(f"writing over {path} would lose its terms; give --output another file")
-    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
-    with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device, read_as)
+    with reading.open(texts) as table:
+        loaded = loading.load()
         Assessor(loaded, wanted, spans, segment, keep_text, keep_unmatched).fill(destination, table)

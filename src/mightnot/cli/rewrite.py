@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from mightnot.cli import options as shared
+from mightnot.cli.groups import Loading, Reading, Writing, with_groups
 from mightnot.errors import InputError
-from mightnot.tables.records import ReadOptions, Record
+from mightnot.tables.records import Record
 
 if TYPE_CHECKING:
     from mightnot.model import Rewrite
@@ -21,6 +22,7 @@ MinConfidence = Annotated[
 ]
 
 
+@with_groups
 def rewrite(
     texts: shared.Texts = None,
     negated: shared.Negated = False,
@@ -42,26 +44,17 @@ def rewrite(
     alternatives: Alternatives = 0,
     contractions: Contractions = None,
     min_confidence: MinConfidence = None,
-    input: shared.Input = None,
-    column: shared.Column = None,
-    model: shared.ModelSource = None,
-    device: shared.Device = None,
-    code: shared.Code = None,
-    read_as: shared.ReadAs = None,
     segment: shared.Segment = "auto",
-    format: shared.Format = None,
-    output: shared.Output = None,
-    overwrite_columns: shared.OverwriteColumns = False,
-    input_format: shared.InputKind = None,
-    encoding: shared.Encoding = None,
-    no_header: shared.NoHeader = False,
-    sheet: shared.Sheet = None,
+    *,
+    reading: Reading,
+    loading: Loading,
+    writing: Writing,
 ) -> None:
     """Add or remove a negation or a hedge.
 
     A factor that is not named stays as it is. So does a text that the model refuses; the reason is given.
     """
-    from mightnot.cli import rewriting, streams
+    from mightnot.cli import rewriting
 
     wanted = shared.wanted_states(negated, affirmed, uncertain, certain, to)
     hedging = rewriting.wanted_hedging(hedged, no_hedged, certainty)
@@ -76,11 +69,10 @@ def rewrite(
         raise InputError("--at is empty; give it a verb of the text, or leave it out")
     if at_column is not None and texts and texts != ["-"]:
         raise InputError("--at-column names a column of a file; give the file with --input, or use --at")
-    destination = streams.Destination.choose(format, output, rewriting.DISPLAYS, bool(texts), overwrite_columns)
-    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
-    with streams.open_input(texts, input, reading) as table:
+    destination = writing.destination(rewriting.DISPLAYS, bool(texts))
+    with reading.open(texts) as table:
         aims_of = rewriting.aims_reader(at, at_column, table)
-        loaded = shared.load_model(model, device, read_as)
+        loaded = loading.load()
         states = shared.factor_states(loaded, wanted)
         rewriting.check_hedging(loaded, hedging, states)
         options: dict[str, Any] = {"contractions": contractions, "min_confidence": min_confidence}
@@ -98,36 +90,27 @@ def rewrite(
         rewriting.fill(destination, table, compute)
 
 
+@with_groups
 def flip(
     texts: shared.Texts = None,
     alternatives: Alternatives = 0,
     contractions: Contractions = None,
     min_confidence: MinConfidence = None,
-    input: shared.Input = None,
-    column: shared.Column = None,
-    model: shared.ModelSource = None,
-    device: shared.Device = None,
-    code: shared.Code = None,
-    read_as: shared.ReadAs = None,
     segment: shared.Segment = "auto",
-    format: shared.Format = None,
-    output: shared.Output = None,
-    overwrite_columns: shared.OverwriteColumns = False,
-    input_format: shared.InputKind = None,
-    encoding: shared.Encoding = None,
-    no_header: shared.NoHeader = False,
-    sheet: shared.Sheet = None,
+    *,
+    reading: Reading,
+    loading: Loading,
+    writing: Writing,
 ) -> None:
     """Give the opposite of each sentence's main claim.
 
     A text that the model refuses stays as it is; the reason is given.
     """
-    from mightnot.cli import rewriting, streams
+    from mightnot.cli import rewriting
 
-    destination = streams.Destination.choose(format, output, rewriting.DISPLAYS, bool(texts), overwrite_columns)
-    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
-    with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device, read_as)
+    destination = writing.destination(rewriting.DISPLAYS, bool(texts))
+    with reading.open(texts) as table:
+        loaded = loading.load()
         options: dict[str, Any] = {"contractions": contractions, "min_confidence": min_confidence}
 
         def compute(chunk: list[Record]) -> "list[Rewrite]":

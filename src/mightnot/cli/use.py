@@ -7,38 +7,29 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from mightnot.cli import options as shared
+from mightnot.cli.groups import Loading, Reading, ReadingPairs, Writing, with_groups
 from mightnot.errors import InputError
-from mightnot.tables.records import Fields, ReadOptions, warn
+from mightnot.tables.records import Fields, warn
 
 if TYPE_CHECKING:
     from mightnot.model import Model
 
 
+@with_groups
 def analyze(
     texts: shared.Texts = None,
-    input: shared.Input = None,
-    column: shared.Column = None,
-    model: shared.ModelSource = None,
-    device: shared.Device = None,
-    code: shared.Code = None,
-    read_as: shared.ReadAs = None,
     segment: shared.Segment = "auto",
-    format: shared.Format = None,
-    output: shared.Output = None,
-    overwrite_columns: shared.OverwriteColumns = False,
-    input_format: shared.InputKind = None,
-    encoding: shared.Encoding = None,
-    no_header: shared.NoHeader = False,
-    sheet: shared.Sheet = None,
+    *,
+    reading: Reading,
+    loading: Loading,
+    writing: Writing,
 ) -> None:
     """Say whether texts are negated, uncertain or hedged, and by which words."""
-    from mightnot.cli import display, streams
+    from mightnot.cli import display
 
-    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
-    with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device, read_as)
-        displays: dict[str, streams.Display] = {"table": partial(display.analysis_table, loaded.factors)}
-        destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
+    with reading.open(texts) as table:
+        loaded = loading.load()
+        destination = writing.destination({"table": partial(display.analysis_table, loaded.factors)}, bool(texts))
 
         def compute(chunk: list[str]) -> list[Fields]:
             results = [analysis.to_dict() for analysis in loaded.analyze(chunk, segment=segment)]
@@ -59,20 +50,14 @@ def _for_a_sheet(result: Fields, model: "Model") -> Fields:
     return result
 
 
+@with_groups
 def encode(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE.npz", help="Where the arrays go.")],
     texts: shared.Texts = None,
-    input: shared.Input = None,
-    column: shared.Column = None,
-    model: shared.ModelSource = None,
-    device: shared.Device = None,
-    code: shared.Code = None,
-    read_as: shared.ReadAs = None,
     segment: shared.Segment = "auto",
-    input_format: shared.InputKind = None,
-    encoding: shared.Encoding = None,
-    no_header: shared.NoHeader = False,
-    sheet: shared.Sheet = None,
+    *,
+    reading: Reading,
+    loading: Loading,
 ) -> None:
     """Save the latent vectors of texts as NumPy arrays."""
     from itertools import chain
@@ -83,40 +68,29 @@ def encode(
 
     if output.suffix.lower() != ".npz":
         raise InputError(f"encode writes NumPy arrays, not {output.name}; end --output in .npz")
-    reading = ReadOptions(tuple(column or ()), 1, input_format, encoding, not no_header, sheet)
-    with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device, read_as)
+    with reading.open(texts) as table:
+        loaded = loading.load()
         batches = (arrays for _, arrays in streams.in_chunks(table, partial(loaded.encode, segment=segment)))
         # The empty batch gives the arrays their names and widths even if no row follows.
         rows = write_npz(chain([loaded.encode([])], batches), output)
     say(f"wrote {rows:,} row(s) to {output}")
 
 
+@with_groups
 def compare(
     texts: Annotated[list[str] | None, Argument(metavar="TEXT", help="Two texts in quotes.")] = None,
-    input: shared.Input = None,
-    column: Annotated[list[str] | None, Option(metavar="NAME", help="A text column; give it twice.")] = None,
-    model: shared.ModelSource = None,
-    device: shared.Device = None,
-    code: shared.Code = None,
-    read_as: shared.ReadAs = None,
     segment: shared.Segment = "auto",
-    format: shared.Format = None,
-    output: shared.Output = None,
-    overwrite_columns: shared.OverwriteColumns = False,
-    input_format: shared.InputKind = None,
-    encoding: shared.Encoding = None,
-    no_header: shared.NoHeader = False,
-    sheet: shared.Sheet = None,
+    *,
+    reading: ReadingPairs,
+    loading: Loading,
+    writing: Writing,
 ) -> None:
     """Say whether two texts share content, polarity and certainty."""
-    from mightnot.cli import display, streams
+    from mightnot.cli import display
 
-    displays: dict[str, streams.Display] = {"table": display.comparison_table}
-    destination = streams.Destination.choose(format, output, displays, bool(texts), overwrite_columns)
-    reading = ReadOptions(tuple(column or ()), 2, input_format, encoding, not no_header, sheet)
-    with streams.open_input(texts, input, reading) as table:
-        loaded = shared.load_model(model, device, read_as)
+    destination = writing.destination({"table": display.comparison_table}, bool(texts))
+    with reading.open(texts) as table:
+        loaded = loading.load()
 
         def compute(left: list[str], right: list[str]) -> list[Fields]:
             return [comparison.to_dict() for comparison in loaded.compare(left, right, segment=segment)]
