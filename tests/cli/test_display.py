@@ -116,3 +116,17 @@ def test_the_headline_marks_a_gap_that_passes_the_labels_entropy():
     title, _, rows = headline(results | {"paper": {"mig": {"tense": {"signed": 1.5, "exceeds_entropy": True}}}})
     assert rows == [["tense: MIG", "1.500†"]]
     assert "† marks" in title
+
+
+def test_evidence_is_underlined_or_bracketed_and_overlaps_are_joined(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    evidence = [{"left": [0, 1], "right": [2, 7]}, {"left": [0, 1], "right": [5, 12]}]
+    hit = {"index": 3, "text": "🙂 It is\x1b red. Yes", "score": 12.5, "relation": "agrees", "evidence": evidence}
+    display.hits_table([(RECORD, hit)], plain := io.StringIO())
+    assert plain.getvalue().splitlines() == [
+        "score  index  relation     text",
+        "12.5   3      agrees       🙂 [It is\\x1b red]. Yes",
+    ]
+    display.hits_table([(RECORD, hit)], terminal := Terminal())
+    assert terminal.getvalue().endswith("🙂 \x1b[32m\x1b[4mIt is\\x1b red\x1b[0m. Yes\n")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mightnot.cli import assess, generate, prepare, reproduce, research, rewrite, serve, use
+from mightnot.cli import assess, generate, prepare, reproduce, rerank, research, rewrite, serve, use
 
 # Plain help, because importing rich would double the time that it takes.
 app = typer.Typer(
@@ -37,6 +37,7 @@ app.command()(rewrite.rewrite)
 app.command()(rewrite.flip)
 app.command()(use.encode)
 app.command()(use.compare)
+app.command()(rerank.rerank)
 app.command()(prepare.prepare)
 app.command()(research.train)
 app.command()(research.evaluate)

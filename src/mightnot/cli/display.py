@@ -1,13 +1,14 @@
 """Results for people. Texts come last on each line, so that rows print as they come and none is cut."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any, TextIO
 
 from typer import style
 
 from mightnot.cli.messages import say
+from mightnot.schema.relations import AGREES, CONTRADICTS, RELATIONS, UNSURE
 from mightnot.schema.word_labels import HEDGING
 from mightnot.tables.escaping import printable
 from mightnot.tables.records import Fields, Record
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 Results = Iterable[tuple[Record, Fields]]
 _COLOURS = ("red", "yellow", "cyan", "magenta", "green")
 _STATUS_COLOURS = {"absent": "red", "possible": "yellow", "hypothetical": "cyan"}
+_RELATION_COLOURS = {AGREES: "green", CONTRADICTS: "red", UNSURE: "yellow"}
+_RELATION_WIDTH = max(map(len, RELATIONS))
 # Columns fit the first rows; a longer cell pushes the rest of its line to the right.
 _MEASURED_ROWS, _WIDEST_COLUMN = 200, 24
 
@@ -83,11 +86,17 @@ def highlighted(text: str, cues: Sequence[Fields], colours: dict[str, str]) -> s
     looks: list[tuple[str, bool] | None] = [None] * len(text)
     for start, end, colour, is_cue in [*sorted(scopes, key=lambda scope: scope[0] - scope[1]), *parts]:
         looks[start:end] = [(colour, is_cue)] * (end - start)
-    pieces, done = [], 0
+    return "".join(
+        style(piece, look[0], bold=look[1] or None, underline=not look[1] or None) if look else piece
+        for look, piece in _runs(text, looks)
+    )
+
+
+def _runs(text: str, looks: Sequence[Any]) -> Iterator[tuple[Any, str]]:
+    """Each printable piece whose characters have one look."""
+    done = 0
     for look, run in groupby(looks):
-        piece = printable(text[done : (done := done + len(list(run)))])
-        pieces.append(style(piece, look[0], bold=look[1] or None, underline=not look[1] or None) if look else piece)
-    return "".join(pieces)
+        yield look, printable(text[done : (done := done + len(list(run)))])
 
 
 def findings_table(results: Results, stream: TextIO) -> None:
@@ -136,14 +145,50 @@ def rewrite_table(results: Results, stream: TextIO) -> None:
             _line(stream, ["or", "", printable(text)], widths)
 
 
-def comparison_table(results: Results, stream: TextIO) -> None:
+def comparison_table(relates: bool, results: Results, stream: TextIO) -> None:
+    measures, coloured = ["similarity", "score", "same_polarity", "same_certainty"], _is_coloured(stream)
+    widths = [*map(len, measures), *[_RELATION_WIDTH] * relates]
     for index, (_, result) in enumerate(results):
-        measures = [name for name in result if name not in ("left", "right")]
-        widths = [len(name) for name in measures]
         if not index:
-            _line(stream, [*measures, "texts"], widths)
-        texts = printable(f"{result['left']}  |  {result['right']}")
-        _line(stream, [*(_shown(result[name]) for name in measures), texts], widths)
+            _line(stream, [*measures, *["relation"] * relates, "texts"], widths)
+        cells = [*(_shown(result[name]) for name in measures), *[_relation(result, coloured)] * relates]
+        texts = (_with_evidence(result[side], side, result, coloured) for side in ("left", "right"))
+        _line(stream, [*cells, "  |  ".join(texts)], widths)
+
+
+def hits_table(results: Results, stream: TextIO) -> None:
+    coloured = _is_coloured(stream)
+    rows = [
+        [
+            f"{hit['score']:.4g}",
+            str(hit["index"]),
+            _relation(hit, coloured),
+            _with_evidence(hit["text"], "right", hit, coloured),
+        ]
+        for _, hit in results
+    ]
+    if rows:
+        rows.insert(0, ["score", "index", "relation", "text"])
+        widths = [*(max(len(cells[at]) for cells in rows) for at in (0, 1)), _RELATION_WIDTH]
+        for cells in rows:
+            _line(stream, cells, widths)
+
+
+def _relation(result: Fields, coloured: bool) -> str:
+    shown, colour = _shown(result["relation"]).ljust(_RELATION_WIDTH), _RELATION_COLOURS.get(result["relation"])
+    return style(shown, colour, bold=True) if coloured and colour else shown
+
+
+def _with_evidence(text: str, side: str, result: Fields, coloured: bool) -> str:
+    """Underlined, or else in brackets. Spans may overlap, since several claims may meet one."""
+    inside = [False] * len(text)
+    for start, end in (evidence[side] for evidence in result["evidence"]):
+        inside[start:end] = [True] * (end - start)
+
+    def marked(piece: str) -> str:
+        return style(piece, _RELATION_COLOURS[result["relation"]], underline=True) if coloured else f"[{piece}]"
+
+    return "".join(marked(piece) if is_evidence else piece for is_evidence, piece in _runs(text, inside))
 
 
 def output_text(results: Results, stream: TextIO) -> None:

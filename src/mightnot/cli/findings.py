@@ -9,7 +9,7 @@ from mightnot.cli.messages import say
 from mightnot.cli.streams import Destination, Results, in_record_chunks
 from mightnot.errors import InputError
 from mightnot.model import Finding, Model
-from mightnot.tables.columns import find_column, listed
+from mightnot.tables.columns import cell_of, find_column, require_column
 from mightnot.tables.merging import Merger
 from mightnot.tables.records import Fields, Record, Table
 from mightnot.tables.spans import TaggedSpan, spans_in
@@ -52,8 +52,7 @@ class Assessor:
             )
         if destination.replaces(table) and destination.format in destination.displays:
             raise InputError(f"writing over {destination.path} would lose its texts; give --output another file")
-        if self.spans and table.columns and not find_column(self.spans, table.columns):
-            raise InputError(f"the input has no column {self.spans!r}; give --spans one of {listed(table.columns)}")
+        require_column(self.spans or None, table, "--spans")
         merger = Merger((), (), destination.overwrite_columns)
 
         def header() -> list[str]:
@@ -88,15 +87,12 @@ class Assessor:
         return [[_fields(finding, text) for finding in own] for text, own in zip(texts, found, strict=True)]
 
     def _of_spans(self, chunk: Sequence[Record]) -> list[list[Fields]]:
-        tagged = [spans_in(self._spans_cell(record), record.texts[0], record.place) for record in chunk]
+        tagged = [spans_in(cell_of(record, self.spans or ""), record.texts[0], record.place) for record in chunk]
         found = self.model.assess_splits(
             (self.model.split_text(record.texts[0], self.segment), [span[:3] for span in spans])
             for record, spans in zip(chunk, tagged, strict=True)
         )
         return [list(_of_row(*row)) for row in zip(chunk, tagged, found, strict=True)]
-
-    def _spans_cell(self, record: Record) -> object:
-        return record.fields.get(find_column(self.spans or "", list(record.fields)) or "")
 
 
 def _of_row(record: Record, spans: list[TaggedSpan], findings: list[Finding | None]) -> Iterator[Fields]:

@@ -15,8 +15,7 @@ from mightnot.model.results import REWRITE_SPECIMEN
 from mightnot.schema.factors import UNCERTAINTY
 from mightnot.schema.rows import Offsets
 from mightnot.tables.aims import written_aim
-from mightnot.tables.columns import find_column, listed
-from mightnot.tables.merging import Merger
+from mightnot.tables.columns import cell_of, require_column
 from mightnot.tables.records import Record, Table
 
 DISPLAYS: dict[str, Display] = {"text": display.rewrite_text, "table": display.rewrite_table}
@@ -64,11 +63,10 @@ def in_flags_words(given: Mapping[str, Any]) -> Iterator[None]:
 def aims_reader(
     at: str | None, column: str | None, table: Table
 ) -> Callable[[Sequence[Record]], list[Offsets | None] | None]:
-    if column is not None and table.columns and not find_column(column, table.columns):
-        raise InputError(f"the input has no column {column!r}; give --at-column one of {listed(table.columns)}")
+    require_column(column, table, "--at-column")
 
     def aim_of(record: Record) -> Offsets | None:
-        cell = at if column is None else record.fields.get(find_column(column, list(record.fields)) or "")
+        cell = at if column is None else cell_of(record, column)
         try:
             return find_aim(record.texts[0], written_aim(cell))
         except InputError as error:
@@ -79,14 +77,9 @@ def aims_reader(
 
 
 def fill(destination: Destination, table: Table, compute: Callable[[list[Record]], Sequence[Rewrite]]) -> None:
-    merger = Merger(table.text_columns, ("text",), destination.overwrite_columns)
     results = (
         (record, rewrite.to_dict())
         for chunk, rewrites in in_record_chunks(table, compute)
         for record, rewrite in zip(chunk, rewrites, strict=True)
     )
-
-    def header() -> list[str]:
-        return list(merger.merge(dict.fromkeys(table.columns), REWRITE_SPECIMEN.to_dict()))
-
-    destination.put(table, results, merger, header)
+    destination.put_like(REWRITE_SPECIMEN.to_dict(), table, results)

@@ -149,6 +149,11 @@ class Destination:
 
         self.put(table, _results_of(table, compute), merger, header)
 
+    def put_like(self, specimen: Fields, table: Table, results: Results) -> None:
+        """Write results that have the fields of `specimen`, among them the row's `text`."""
+        merger = Merger(table.text_columns, ("text",), self.overwrite_columns)
+        self.put(table, results, merger, lambda: list(merger.merge(dict.fromkeys(table.columns), specimen)))
+
     def put(self, table: Table, results: Results, merger: Merger, header: writers.Header) -> None:
         """Write results beside the rows of `table` that they came from."""
         in_place = self.replaces(table)

@@ -85,12 +85,12 @@ def compare(
     loading: Loading,
     writing: Writing,
 ) -> None:
-    """Say whether two texts share content, polarity and certainty."""
+    """Say whether two texts agree or contradict each other, and by which words."""
     from mightnot.cli import display
 
-    destination = writing.destination({"table": display.comparison_table}, bool(texts))
     with reading.open(texts) as table:
         loaded = loading.load()
+        destination = writing.destination({"table": partial(display.comparison_table, loaded.relates)}, bool(texts))
 
         def compute(left: list[str], right: list[str]) -> list[Fields]:
             return [comparison.to_dict() for comparison in loaded.compare(left, right, segment=segment)]

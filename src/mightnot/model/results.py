@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mightnot.errors import InputError, needs_extra
-from mightnot.model.records import Analysis, Comparison, Finding, Hit, Rewrite, SentenceAnalysis
+from mightnot.model.records import Analysis, Comparison, Evidence, Finding, Hit, Rewrite, SentenceAnalysis
 from mightnot.schema.factors import Factor
 from mightnot.schema.rows import Cue
 
@@ -18,8 +18,9 @@ Result = TypeVar("Result", bound=Analysis | Rewrite | Comparison | Finding | Hit
 
 # A specimen has every field filled, so a table's columns and types never depend on the rows at hand.
 REWRITE_SPECIMEN = Rewrite("", "", "changed", "", [""], 0.0)
-COMPARISON_SPECIMEN = Comparison("", "", 0.0, 0.0, True, True, "agrees")
-HIT_SPECIMEN = Hit(0, "", 0.0, "agrees", [])
+_EVIDENCE_SPECIMEN = Evidence((0, 0), (0, 0))
+COMPARISON_SPECIMEN = Comparison("", "", 0.0, 0.0, True, True, "agrees", [_EVIDENCE_SPECIMEN])
+HIT_SPECIMEN = Hit(0, "", 0.0, "agrees", [_EVIDENCE_SPECIMEN])
 _CUE_SPECIMEN = Cue("", 0, 0, "", "", [(0, 0)], [(0, 0)])
 FINDING_SPECIMEN = Finding("", 0, 0, "present", 0.0, 0.0, [_CUE_SPECIMEN], "")
 # pandas' own bool and int cannot hold an empty text's missing label.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mightnot.errors import InputError
-from mightnot.tables.records import Fields, ReadOptions
+from mightnot.tables.records import Fields, ReadOptions, Record, Table
 
 _TEXT_NAMES = frozenset(
     {"text", "texts", "sentence", "sentences", "statement", "review", "reviewtext", "comment", "body", "content"}
@@ -48,6 +48,16 @@ def find_column(wanted: str, columns: Sequence[str]) -> str | None:
         return wanted
     key = fold(wanted)
     return next((column for column in columns if fold(column) == key), None)
+
+
+def require_column(wanted: str | None, table: Table, flag: str) -> None:
+    if wanted is not None and table.columns and not find_column(wanted, table.columns):
+        raise InputError(f"the input has no column {wanted!r}; give {flag} one of {listed(table.columns)}")
+
+
+def cell_of(record: Record, column: str) -> object:
+    """None if this row lacks the column, as one of JSON may."""
+    return record.fields.get(find_column(column, list(record.fields)) or "")
 
 
 def find_text_columns(
