@@ -58,6 +58,36 @@ def test_the_options_of_rewriting_are_those_of_python(client, model, route, opti
     assert results(client, route, texts=TEXTS, **options) == [one.to_dict() for one in wanted]
 
 
+def test_rerank_gives_the_best_first(client, model):
+    query, passages = "The shop is not open.", ["The shop is open.", "", "🙂 The shop is not open."]
+    for options in ({}, {"scores": [3, -1.5, 2]}, {"segment": "none"}):
+        found = results(client, "rerank", query=query, passages=passages, **options)
+        assert found == [hit.to_dict() for hit in model.rerank(query, passages, **options)]
+        assert [(hit["index"], hit["relation"]) for hit in found[:2]] == [(2, "agrees"), (0, "contradicts")]
+    assert results(client, "rerank", query=query, passages=[]) == []
+    assert results(client, "rerank", query="\ud800 a", passages=["\ud800"])[0]["text"] == "\ufffd"
+
+
+def test_rerank_bounds_the_passages_and_the_query_for_each(altered, serve):
+    client = serve(create_app(altered(rerank=lambda *_, **__: [])))
+    longest, passages = "a" * (limits.CHARACTERS // limits.ITEMS), ["b"] * limits.ITEMS
+    assert results(client, "rerank", query=longest, passages=passages) == []
+    for cause, body in {
+        "1,000 passages": {"query": "a", "passages": [*passages, "b"]},
+        "100,001 characters": {"query": "a", "passages": ["b" * limits.CHARACTERS]},
+        "once for each passage": {"query": longest + "a", "passages": passages},
+    }.items():
+        assert cause in error(client.post("/v1/rerank", json=body), 413)
+
+
+def test_a_model_without_a_comparer_compares_but_does_not_rerank(client, serve, pytestconfig):
+    older = serve(create_app(mightnot.load(pytestconfig.rootpath / "tests/formats/v2/exported")))
+    assert [server.get("/health").json()["model"]["relates"] for server in (client, older)] == [True, False]
+    (compared,) = results(older, "compare", pairs=[{"left": "a", "right": "a"}])
+    assert (compared["relation"], compared["evidence"]) == (None, [])
+    assert "needs a comparer" in error(older.post("/v1/rerank", json={"query": "a", "passages": ["a"]}), 422)
+
+
 def test_one_aim_serves_all_texts(client):
     for at in ("is", [3, 5]):
         found = results(client, "rewrite", texts=["It is red.", "He is here."], negated=True, at=at, contractions=False)
@@ -225,6 +255,11 @@ def test_half_a_pair_passes_the_other_routes(client):
         ("flip", b'{"texts": ["a"], "alternatives": 11}', 422, "less than or equal to 10"),
         ("compare", b'{"pairs": [["a", "b"]]}', 422, "pairs[0] should be a JSON object"),
         ("compare", b'{"pairs": [{"left": "a"}]}', 422, "pairs[0].right is missing"),
+        ("rerank", b'{"passages": ["a"]}', 422, "query is missing"),
+        ("rerank", b'{"query": " ", "passages": ["a"]}', 422, "the query is empty"),
+        ("rerank", b'{"query": "a", "passages": ["a"], "scores": [1, 2]}', 422, "2 scores for 1 passages"),
+        ("rerank", b'{"query": "a", "passages": ["a"], "scores": [NaN]}', 422, "scores[0] should be a finite number"),
+        ("rerank", b'{"query": "a", "passages": ["a"], "scores": [true]}', 422, "scores[0] should be a valid number"),
         ("analyse", b"{}", 404, "no such route"),
     ],
 )
@@ -342,14 +377,14 @@ def check_against_openapi(client, targets, *more_routes):
         operation = document["paths"][f"/v1/{route}"]["post"]
         fields = resolved(operation["requestBody"]["content"]["application/json"]["schema"])["properties"]
         example = {name: field["examples"][0] for name, field in fields.items() if "examples" in field}
-        assert fields["pairs" if route == "compare" else "texts"]["maxItems"] == limits.ITEMS
+        assert fields[{"compare": "pairs", "rerank": "passages"}.get(route, "texts")]["maxItems"] == limits.ITEMS
         assert route != "rewrite" or set(example) == {"texts", *targets}
         reply = {"results": results(client, route, **example)}
         check(reply, operation["responses"]["200"]["content"]["application/json"]["schema"])
 
 
 def test_openapi_describes_the_replies(client):
-    check_against_openapi(client, ["negated", "uncertain"], "assess")
+    check_against_openapi(client, ["negated", "uncertain"], "assess", "rerank")
 
 
 def test_the_limits_are_stated_everywhere(client, pytestconfig):

@@ -321,7 +321,8 @@ def test_a_model_without_labels_says_so_even_under_a_prefix(visit, serve, altere
 def test_each_example_in_the_reference_runs(visit):
     page = visit("/docs")
     expect(page.locator("#overview")).to_contain_text("100,000 characters")
-    for path in ("/v1/analyze", "/v1/assess", "/v1/rewrite", "/v1/flip", "/v1/encode", "/v1/compare", "/health"):
+    routes = ("analyze", "assess", "rewrite", "flip", "encode", "compare", "rerank")
+    for path in (*(f"/v1/{route}" for route in routes), "/health"):
         card = page.get_by_role("region", name=path)
         card.get_by_role("button", name="Send").click()
         expect(card.locator("pre")).to_contain_text("200 {")

@@ -13,10 +13,10 @@ from mightnot.server.problems import HANDLERS
 from mightnot.server.routes import api_routes
 
 DESCRIPTION = f"""\
-Each route takes a batch as JSON and gives `results`, one for each item, in order. A failure gives `error`, one line \
-that names the cause and the cure.
+Each route takes a batch as JSON and gives `results`, one for each item, in order; rerank gives the best first. \
+A failure gives `error`, one line that names the cause and the cure.
 
-A request may hold {limits.ITEMS:,} texts or pairs, {limits.CHARACTERS:,} characters in all and \
+A request may hold {limits.ITEMS:,} texts, pairs or passages, {limits.CHARACTERS:,} characters in all and \
 {limits.BODY_BYTES:,} bytes. For assess it may also hold {limits.TERMS:,} terms or spans, with as many characters \
 again. A larger one is refused whole with status 413.
 

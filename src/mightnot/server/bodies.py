@@ -51,6 +51,7 @@ def _aims(value: object) -> object:
 
 Text = Annotated[str, BeforeValidator(_mended)]
 Offsets = Annotated[tuple[int, int], BeforeValidator(_pair)]
+Score = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 
 
 class _Body(BaseModel):
@@ -136,6 +137,42 @@ class Pairs(_Segmented, Batch):
 
     def characters(self) -> int:
         return sum(len(pair.left) + len(pair.right) for pair in self.pairs)
+
+
+class QueryAndPassages(_Segmented, Batch):
+    query: Text = Field(
+        description=f"Its length times the number of passages may be {limits.CHARACTERS:,} at most.",
+        examples=["a hotel that does not allow pets"],
+    )
+    passages: list[Text] = Field(
+        max_length=limits.ITEMS,
+        description=f"{_SIZE} The query counts too.",
+        examples=[["The hotel allows pets.", "The hotel does not allow pets.", "The museum opens at nine."]],
+    )
+    scores: list[Score] | None = Field(
+        None,
+        max_length=limits.ITEMS,
+        description="Your retriever's, one for each passage, the highest for the best. Without them, the passages "
+        "are ranked by their words.",
+        examples=[[0.92, 0.89, 0.31]],
+    )
+
+    def characters(self) -> int:
+        return len(self.query) + sum(map(len, self.passages))
+
+    def _query_for_each(self) -> int:
+        return len(self.query) * len(self.passages)
+
+    def size(self) -> int:
+        return max(self.characters(), self._query_for_each())
+
+    @model_validator(mode="after")
+    def _query_fits(self) -> Self:
+        """Each sentence of the query meets each passage."""
+        _require_within(
+            limits.CHARACTERS, self._query_for_each(), "the query, once for each passage, has", "characters"
+        )
+        return self
 
 
 def label_type(factor: Factor) -> Any:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, create_model
 from mightnot.model import Model
 from mightnot.model.records import Status
 from mightnot.schema.factors import Factor
+from mightnot.schema.relations import Relation
 from mightnot.schema.word_labels import HEDGE_KINDS, OTHER_KINDS, TermStatus
 from mightnot.server import limits
 from mightnot.server.bodies import label_type
@@ -23,7 +24,7 @@ class Problem(BaseModel):
 
 
 class Limits(BaseModel):
-    items: int = Field(default=limits.ITEMS, description="Texts or pairs in a request.")
+    items: int = Field(default=limits.ITEMS, description="Texts, pairs or passages in a request.")
     characters: int = Field(default=limits.CHARACTERS, description="Code points in all of a request's texts.")
     body_bytes: int = limits.BODY_BYTES
     alternatives: int = limits.ALTERNATIVES
@@ -39,6 +40,7 @@ class ModelSummary(BaseModel):
     rewrite_options: list[str] = Field(
         description="Which of `hedged`, `certainty`, `at`, `contractions` and `min_confidence` it can serve."
     )
+    relates: bool = Field(description="If false, it lacks the comparer that rerank and `relation` need.")
 
 
 class Health(BaseModel):
@@ -87,6 +89,11 @@ class Rewrite(BaseModel):
     )
 
 
+class Evidence(BaseModel):
+    left: tuple[int, int] = Field(description="The `[start, end]` of a claim in the left text, or in the query.")
+    right: tuple[int, int] = Field(description="That of the claim that it met in the right text, or in the passage.")
+
+
 class Comparison(BaseModel):
     left: str
     right: str
@@ -94,6 +101,16 @@ class Comparison(BaseModel):
     score: float | None = Field(description="Near 1 for the same claim, 0 for another and -1 for its denial.")
     same_polarity: bool | None
     same_certainty: bool | None
+    relation: Relation | None = Field(description="Null if a text is empty, and if the model has no comparer.")
+    evidence: list[Evidence] = Field(description="The claims that decided the relation. Unrelated texts have none.")
+
+
+class Hit(BaseModel):
+    index: int = Field(description="Its place among the passages given, from 0.")
+    text: str
+    score: float = Field(description="The score of its new place: passages move, and the scores stay in order.")
+    relation: Relation = Field(description="Its relation to the query.")
+    evidence: list[Evidence] = Field(description="The claims that decided the relation.")
 
 
 def analysis(model: Model) -> type[BaseModel]:
@@ -127,5 +144,6 @@ def encoding(sizes: Mapping[str, int]) -> type[BaseModel]:
 
 
 def batch_of(record: Any) -> type[BaseModel]:
-    results = Field(description="One for each item of the request, in order.")
+    order = "passage, best first" if record is Hit else "item of the request, in order"
+    results = Field(description=f"One for each {order}.")
     return create_model(f"{record.__name__}Results", results=(list[record], results))

@@ -104,11 +104,20 @@ def api_routes(model: Model, version: str) -> APIRouter:
 
     @batch_route("compare", replies.Comparison)
     async def compare(body: bodies.Pairs, request: Request) -> Response:
-        """How alike each pair's contents are, and whether their polarity and certainty agree."""
+        """Whether each pair agrees or contradicts, by which words, and how alike its two texts are."""
         left, right = [pair.left for pair in body.pairs], [pair.right for pair in body.pairs]
         return await answer(
             request, body, lambda: [one.to_dict() for one in model.compare(left, right, segment=body.segment)]
         )
+
+    @batch_route("rerank", replies.Hit)
+    async def rerank(body: bodies.QueryAndPassages, request: Request) -> Response:
+        """The passages, best first: those that agree with the query pass those that contradict it."""
+
+        def best_first() -> Results:
+            return [hit.to_dict() for hit in model.rerank(body.query, body.passages, body.scores, segment=body.segment)]
+
+        return await answer(request, body, best_first)
 
     @router.post("/playground/verbs", include_in_schema=False)
     async def verbs(body: bodies.Texts, request: Request) -> Response:
@@ -124,6 +133,7 @@ def api_routes(model: Model, version: str) -> APIRouter:
             generative=model.generative,
             assesses=model.assesses,
             rewrite_options=_served_options(model),
+            relates=model.relates,
         )
         return replies.Health(status="ok", version=version, model=summary, limits=replies.Limits())
 
