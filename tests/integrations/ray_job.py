@@ -47,7 +47,7 @@ def main(home):
     import pyarrow
 
     import mightnot
-    from mightnot.integrations.ray import analyze, assess, compare, encode, flip, rewrite
+    from mightnot.integrations.ray import analyze, assess, compare, encode, flip, rerank, rewrite
     from mightnot.storage.folder import SHIPPED
 
     model = mightnot.load(shutil.copytree(SHIPPED, home / "model"))
@@ -64,6 +64,8 @@ def main(home):
         "flip": flip(dataset, "review", contractions=False, **shared),
         "encode": encode(dataset, "review", **shared),
         "compare": compare(dataset, "review", "claim", **shared),
+        "rerank": rerank(dataset, "review", "found", **shared),
+        "rerank scores": rerank(dataset, "review", "found", "bm25", **shared),
     }
     # Joining the blocks fails unless they have one schema.
     found = {name: pyarrow.concat_tables(ray.get(job.to_arrow_refs())).to_pylist() for name, job in jobs.items()}
@@ -75,6 +77,7 @@ def main(home):
         lambda: rewrite(dataset, "review", negated=True, at=["works", "spin"], model=model),
         lambda: rewrite(dataset, "review", negated=True, at_column="verbs", model=model),
         lambda: flip(dataset, "review", min_confidence=90, model=model),
+        lambda: rerank(dataset, "review", "found", segment="words", model=model),
     ):
         try:
             mistake()

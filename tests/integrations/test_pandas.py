@@ -42,6 +42,17 @@ def test_rewrite_compare_and_encode(model, texts):
     assert model.encode(PLAIN).to_frame().shape == (1, vectors.shape[1])
 
 
+def test_relations_and_hits(model):
+    comparisons = model.compare(PLAIN, [NEGATED, ""]).to_frame()
+    assert comparisons["relation"].tolist() == ["contradicts", pd.NA]
+    assert comparisons["evidence"].tolist() == [model.compare(PLAIN, NEGATED).to_dict()["evidence"], []]
+    found = pd.DataFrame({"text": [PLAIN, NEGATED], "bm25": [2.0, 1.0]}, index=["a", "b"])
+    hits = model.rerank(NEGATED, found["text"], found["bm25"]).to_frame()
+    assert list(hits) == ["index", "text", "score", "relation", "evidence"]
+    assert found.iloc[hits["index"]].index.tolist() == ["b", "a"]
+    assert model.rerank(NEGATED, []).to_frame().dtypes.equals(hits.dtypes)
+
+
 @given(st.lists(st.sampled_from([PLAIN, NEGATED, ""]), max_size=3))
 def test_columns_and_types_do_not_depend_on_the_rows(model, texts):
     assert model.analyze(texts).to_frame().dtypes.equals(model.analyze([HEDGED]).to_frame().dtypes)

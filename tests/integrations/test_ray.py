@@ -16,8 +16,11 @@ TEXTS = [review or "" for review in REVIEWS]
 CLAIM = "The lamp does not work."
 ENTITIES = [[{"start": 4, "end": 8}], None, [{"start": 16, "end": 20}], [], []]
 VERBS = ["works", None, "16:20", "", None]
+FOUND = [[CLAIM, None, "The lamp works."], [CLAIM], None, [], ["The lid closes.", CLAIM]]
+SCORES = [[3.0, 2.0, 1.0], [1.0], None, [], None]
 ROWS = [
     {"id": f"00{at}", "review": review, "claim": CLAIM, "status": "new", "entities": ENTITIES[at], "verb": VERBS[at]}
+    | {"found": FOUND[at], "bm25": SCORES[at]}
     for at, review in enumerate(REVIEWS)
 ]
 
@@ -69,8 +72,20 @@ def test_each_row_gets_its_findings(found, model):
     assert in_order(found["assess spans"]) == with_findings(model.assess(TEXTS, spans=spans))
 
 
+def test_each_query_gets_its_hits(found, model):
+    def hits(query, passages, scores):
+        texts = [text or "" for text in passages or ()]
+        return [hit.to_dict() for hit in model.rerank(query, texts, scores)] if query else None
+
+    for job, scores in {"rerank": [None] * len(ROWS), "rerank scores": SCORES}.items():
+        rows = in_order(found[job])
+        assert rows == [row | {"hits": own} for row, own in zip(ROWS, map(hits, TEXTS, FOUND, scores), strict=True)]
+        assert rows[0]["hits"][0]["text"] == "The lamp works."
+
+
 def test_mistakes_are_reported_before_any_worker_runs(found):
-    column, target, terms, aims, aims_column, share = found["errors"]
+    column, target, terms, aims, aims_column, share, segment = found["errors"]
+    assert "segment" in segment
     assert "name an at_column" in aims
     assert "no column 'verbs'" in aims_column
     assert "from 0 to 1" in share

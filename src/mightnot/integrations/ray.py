@@ -11,7 +11,7 @@ from typing import Any
 from mightnot.errors import InputError, needs_extra
 from mightnot.model import Model, ModelSource, Results, as_model
 from mightnot.model.aims import find_aim
-from mightnot.model.results import COMPARISON_SPECIMEN, FINDING_SPECIMEN, REWRITE_SPECIMEN
+from mightnot.model.results import COMPARISON_SPECIMEN, FINDING_SPECIMEN, HIT_SPECIMEN, REWRITE_SPECIMEN
 from mightnot.schema.rows import Offsets
 from mightnot.tables.aims import written_aim
 from mightnot.tables.merging import Merger
@@ -24,7 +24,7 @@ with needs_extra("ray", "Ray Data"):
     import ray
     from ray.data import Dataset
 
-__all__ = ["analyze", "assess", "compare", "encode", "flip", "rewrite"]
+__all__ = ["analyze", "assess", "compare", "encode", "flip", "rerank", "rewrite"]
 
 BATCH_ROWS = 1024
 Columns = dict[str, pyarrow.Array]
@@ -166,6 +166,43 @@ def compare(
         return _columns(model.compare(lefts, rights, segment=segment), COMPARISON_SPECIMEN)
 
     return _map("compare", compute, dataset, {"left": left, "right": right}, model, options)
+
+
+def rerank(
+    dataset: Dataset,
+    query: str = "query",
+    passages: str = "passages",
+    scores: str | None = None,
+    *,
+    model: ModelSource = None,
+    options: Options = None,
+    segment: Segment = "auto",
+) -> Dataset:
+    """Add `hits`, a list with the fields of `Model.rerank` for each passage. It is null for an empty query.
+
+    The columns `passages` and `scores` hold a list in each row.
+    """
+    loaded = as_model(model)
+    loaded.rerank("any", [], segment=segment)  # What can fail without data fails here.
+
+    def hits_of(model: Model, asked: str, texts: Any, given: Any = None) -> list[dict[str, Any]] | None:
+        if isinstance(asked, str) and not model.split_text(asked, segment).spans:
+            return None
+        try:
+            if texts and not isinstance(texts, list):
+                raise InputError(f"the column {passages!r} holds no list; gather each query's passages into one")
+            found = ["" if text is None else text for text in texts or ()]
+            hits = model.rerank(asked, found, None if given == "" else given, segment=segment)
+        except InputError as error:
+            raise InputError(f"the query {asked!r:.40}: {error}") from None
+        return [hit.to_dict() for hit in hits]
+
+    def compute(model: Model, *columns: list[Any]) -> Columns:
+        rows = [hits_of(model, *cells) for cells in zip(*columns, strict=True)]
+        return {"hits": pyarrow.array(rows, pyarrow.scalar([HIT_SPECIMEN.to_dict()]).type)}
+
+    sources = {"query": query, "passages": passages} | ({} if scores is None else {"scores": scores})
+    return _map("rerank", compute, dataset, sources, loaded, options)
 
 
 def _map(
