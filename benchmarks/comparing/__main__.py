@@ -8,9 +8,16 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from benchmarks.comparing import measures
+from benchmarks.comparing.search import search
 from benchmarks.comparing.systems import Cosine, Inference, Mightnot, System
 
-TUNING = {"nevir": measures.paired_accuracy, "harm": measures.harm, "cases": measures.cases, "speed": measures.speed}
+TUNING = {
+    "nevir": measures.paired_accuracy,
+    "harm": measures.harm,
+    "cases": measures.cases,
+    "search": search,
+    "speed": measures.speed,
+}
 SCORING = {"semantoneg": measures.opposites, "sick": measures.contradictions, "stsb": measures.similarity}
 MEASURES = TUNING | SCORING
 

@@ -15,7 +15,7 @@ def prepare(
         list[str] | None,
         Argument(
             metavar="NAME|FILE...",
-            help="sfu-amazon, sfu-yelp, mixed or dsentences; or your files of labels or rewrites, or corpus folders.",
+            help="A public corpus, such as sfu-amazon; or your files of labels or rewrites, or corpus folders.",
         ),
     ] = None,
     unlabelled: Annotated[
