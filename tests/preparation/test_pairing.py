@@ -78,9 +78,6 @@ def test_a_joined_aside_gives_no_pair_a_wrong_relation():
     assert joined
 
 
-@pytest.mark.xfail(
-    strict=True, reason="the aside may be drawn from the family's own lines, which are among `strangers`"
-)
 def test_a_line_about_the_claim_is_never_the_aside():
     family = FAMILY[:5]
     for _, counterpart in pairs_of(family, [STRANGER.text, *(line.text for line in family)]):

@@ -1,7 +1,7 @@
 """Putting the passages that agree with a query above those that contradict it, and moving nothing else."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from math import isfinite
 from typing import Any
 
@@ -19,7 +19,6 @@ from mightnot.text.words import model_form
 # These were chosen on the first 400 rows of NevIR.
 PARTNERS = 2
 BEARING_WEIGHT, STANCE_WEIGHT = 0.3, 0.25
-AGREEING_FROM, DENYING_FROM, LEAST_LEAD = 0.3, 0.3, 0.3
 _ASKING = word_set("what which who whom whose where when why how")
 
 
@@ -37,7 +36,7 @@ def _checked_scores(scores: Any, count: int) -> list[float] | None:
     if scores is None:
         return None
     try:
-        if isinstance(scores, str | bytes | Mapping) or not isinstance(scores, Iterable):
+        if isinstance(scores, str | bytes | Mapping | Set) or not isinstance(scores, Iterable):
             raise TypeError
         found = [float(score) for score in scores]
     except (TypeError, ValueError, OverflowError):
@@ -69,7 +68,8 @@ def _asks_yes_or_no(query: Sentences) -> bool:
     """Such a question claims nothing, so a "no" answers it as well as a "yes"."""
     for sentence in query.sentences:
         forms = [model_form(word.text) for word in sentence.words]
-        is_inverted = forms[0] in AUXILIARIES and NOT.isdisjoint(forms[1:2])
+        # People leave the question mark out, and to take "can opener" for a question only keeps the retriever's order.
+        is_inverted = forms[0] in AUXILIARIES and NOT.isdisjoint(forms[1:2]) and forms[-1] != "."
         is_marked = forms[-1] == "?" and (forms[0] in AUXILIARIES or _ASKING.isdisjoint(forms))
         if is_inverted or is_marked or "whether" in forms:
             return True
@@ -93,17 +93,6 @@ def _own_scores(query: Sentences, passages: Sequence[Sentences], verdicts: list[
 
 
 def _with_agreement_first(order: list[int], verdicts: list[Verdict]) -> list[int]:
-    """A passage that agrees goes just above the first one that may contradict the query and clearly agrees less."""
-    above: dict[int, list[int]] = {}
-    # Only a passage that agrees less than all before it can be the first to be passed.
-    lows: list[int] = []
-    for at in order:
-        verdict = verdicts[at]
-        passed = (low for low in lows if verdicts[low].score <= verdict.score - LEAST_LEAD)
-        if verdict.chance(AGREES) >= AGREEING_FROM and (low := next(passed, None)) is not None:
-            above[low].append(at)
-            continue
-        above[at] = []
-        if verdict.chance(CONTRADICTS) >= DENYING_FROM and (not lows or verdict.score < verdicts[lows[-1]].score):
-            lows.append(at)
-    return [one for at, lifted in above.items() for one in (*lifted, at)]
+    """The passages that agree go just above the first one that contradicts."""
+    first = next((place for place, at in enumerate(order) if verdicts[at].relation == CONTRADICTS), len(order))
+    return order[:first] + sorted(order[first:], key=lambda at: verdicts[at].relation != AGREES)

@@ -40,7 +40,8 @@ def paired(family: Family, strangers: Sequence[str], rng: Random) -> Iterator[tu
     asides = [line.text for line in family if line.mark == OTHER_CLAIM]
     aside = rng.choice(asides if asides and rng.random() < OWN_ASIDE_SHARE else strangers)
     link, is_first = rng.choice(LINKS), rng.random() < 0.5
-    joinable = [line for line in family if line.text != aside and _joins(line, aside)]
+    is_apart = all(line.text != aside or line.mark == OTHER_CLAIM for line in family)
+    joinable = [line for line in family if is_apart and line.text != aside and _joins(line, aside)]
     chosen = rng.sample(joinable, min(len(joinable), round(JOINED_SHARE * len(family) + rng.random() - 0.5)))
     lines = [*family, *(_joined(line, aside, link, is_first) for line in chosen)]
     for at, line in enumerate(lines):
