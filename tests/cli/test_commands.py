@@ -116,6 +116,7 @@ def test_generate(use, model):
 
     assert lines("reconstruct", first, "--method", "beam") == [model.reconstruct(first, method="beam")]
     assert lines("sample", "-n", 3, "--negated", "--seed", 4) == model.sample(3, method="greedy", seed=4, negated=True)
+    assert lines("sample", "--prior") == model.sample_prior(10)
     assert lines("interpolate", first, second, "--steps", 3) == model.interpolate(first, second, steps=3)
     assert lines("transfer", first, "--source", second, "--factor", "negation") == [
         model.transfer(first, second, factors=["negation"])
@@ -132,7 +133,8 @@ def test_train_evaluate_report(cli, toy_corpus, tmp_path):
     assert (results / "report.html").is_file()
     cli("report", results, "--out", tmp_path / "all.html")
     assert "smoke" in (tmp_path / "all.html").read_text(encoding="utf-8")
-    assert "edit" in cli("export", run, "--out", tmp_path / "onnx", status=2).err
+    cli("export", run, "--out", tmp_path / "onnx")
+    assert (tmp_path / "onnx" / "decoder.onnx").is_file()
 
 
 @pytest.mark.parametrize("command", [["reconstruct"], ["transfer", "--source", "it works ."]])

@@ -35,6 +35,20 @@ def test_a_model_folder_gives_the_answers_that_it_gave(stored, expected, name):
     assert [result.rewrite for result in model.rewrite(expected["texts"], negated=True)] == expected[name]["negated"]
 
 
+@pytest.mark.parametrize("stored", VERSIONS[1:], ids=lambda folder: folder.name)
+@pytest.mark.parametrize(("name", "device"), [("pieces", "cpu"), ("exported-pieces", None), ("exported-pieces", "cpu")])
+def test_a_model_with_word_pieces_and_a_density_writes_what_it_wrote(stored, expected, name, device):
+    model = mightnot.load(stored / name, device=device)
+    written = json.loads((stored / "written.json").read_text(encoding="utf-8"))[name]
+    assert model.reconstruct(expected["texts"], "beam") == written["reconstructions"]
+    assert model.sample(3, negated=True) == written["samples"]
+
+
+def test_a_model_with_no_density_samples_from_the_prior(stored):
+    model = mightnot.load(stored / "lstm")
+    assert model.sample(9, negated=True) == model.sample_prior(9, negated=True)
+
+
 def assert_same_word_labels(model, texts, expected):
     for words, latents, roles in zip(
         model.label_words(texts), expected["word latents"], expected["roles"], strict=True

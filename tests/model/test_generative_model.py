@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import mightnot
-from mightnot.errors import FormatError, InputError, UnsupportedError
+from mightnot.corpus.store import load_corpus
+from mightnot.errors import FormatError, InputError, RecipeError, UnsupportedError
 
 PLAIN, NEGATED, HEDGED = "the lamp is new .", "the lamp is not new .", "our tent is probably heavy ."
 
@@ -59,6 +60,24 @@ def test_sampling_is_seeded_and_takes_states(model):
     assert sum(" not " in text for text in model.sample(20, negated=False)) < 5
 
 
+def test_samples_are_more_like_the_corpus_than_draws_from_the_prior(model, toy_corpus):
+    known = {row.text for rows in load_corpus(toy_corpus).splits.values() for row in rows}
+    fitted, prior = (sum(text in known for text in draw(200)) for draw in (model.sample, model.sample_prior))
+    assert fitted > max(prior, 180)
+    assert model.sample(0) == []
+
+
+def test_a_model_of_word_pieces_never_writes_the_unknown_token(toy_corpus, tmp_path):
+    settings = ["decoder.word_pieces=true", "decoder.vocabulary_size=40"]
+    model = mightnot.train("smoke", toy_corpus, tmp_path, steps=1, overrides=settings, progress=False)
+    written = " ".join(model.sample(20, "sample"))
+    assert set(written) <= set("abcdefghijklmnopqrstuvwxyz. ") and "unk" not in written
+    with pytest.warns(UserWarning, match="pass the 30 tokens"):
+        model.reconstruct("lamp" * 20)
+    with pytest.raises(RecipeError, match="word_pieces needs a vocabulary_size"):
+        mightnot.train("smoke", toy_corpus, tmp_path, overrides=[*settings, "decoder.vocabulary_size=none"])
+
+
 def test_interpolation_runs_between_the_reconstructions(model):
     path = model.interpolate(NEGATED, HEDGED, steps=4)
     assert len(path) == 4
@@ -85,6 +104,7 @@ def test_records_can_be_pickled(model):
         (lambda model: model.rewrite(PLAIN, tense="past"), "no factor tense"),
         (lambda model: model.rewrite(PLAIN, negated="yes"), "not a class of negation"),
         (lambda model: model.reconstruct(PLAIN, method="best"), "no decoding method"),
+        (lambda model: model.decode(model.encode(PLAIN).to_dict() | {"negation": [np.nan]}), "NaN or infinity"),
         (lambda model: model.compare([PLAIN], [PLAIN, PLAIN]), "cannot pair 1 texts with 2"),
         (lambda model: model.interpolate(PLAIN, PLAIN, steps=1), "from 2 up"),
     ],
@@ -114,6 +134,7 @@ def edit_manifest(**changes):
         ("model.json", edit_manifest(heads={}), "no head that fits negation"),
         ("model.json", edit_manifest(recipe={"training": {"steps": 1}}), "do not fit the recipe"),
         ("assets.json", lambda path: path.write_text("{}"), "assets.json is damaged"),
+        ("density.npz", lambda path: path.write_text("{}"), "density.npz is damaged"),
         ("weights.safetensors", lambda path: path.unlink(), "weights.safetensors is missing"),
         ("weights.safetensors", lambda path: path.write_bytes(path.read_bytes()[:-4] + b"1234"), "is damaged"),
     ],

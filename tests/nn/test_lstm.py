@@ -9,6 +9,10 @@ from mightnot.text.vocabulary import END, START, UNKNOWN
 SENTENCES = [[3, 4, END], [5, 6, 7, 3, 4, END], [END], [7, 7, 7, END]]
 
 
+def test_an_impossible_token_is_never_drawn():
+    assert set(lstm.draw(torch.tensor([[0.0, 0.5, 0.0, 0.5, 0.0]]).repeat(2000, 1)).tolist()) == {1, 3}
+
+
 def stepwise_loss(decoder, z, fed):
     total = 0.0
     for sentence, latent in zip(SENTENCES, z[:, None], strict=True):

@@ -13,3 +13,23 @@ def test_rare_words_are_unknown_and_stay_so_when_encoded_again():
     assert (ids[1], ids[-1]) == (UNKNOWN, END)
     assert vocabulary.text(ids[:-1]) == "red <unk> unk"
     assert vocabulary.ids("red <unk> unk") == ids
+
+
+CORPUS = ["The lamps don't work!", "the lamp works , it's a working lamp .", "Unworkable lamps?"] * 3
+
+
+def test_pieces_spell_unseen_words_and_join_into_the_papers_tokens():
+    vocabulary, text = Vocabulary(Vocabulary.of_pieces(CORPUS, 40).tokens), "It isn't the worst palm, it's a plate!"
+    ids = vocabulary.ids(text)[:-1]
+    assert UNKNOWN not in ids and len(ids) > len(paper_tokens(text))
+    assert vocabulary.text(ids) == " ".join(paper_tokens(text))
+    assert len(vocabulary.ids("lamp")) == 2 and len(vocabulary) <= 43
+
+
+def test_any_run_of_pieces_is_written_as_the_papers_tokens():
+    vocabulary = Vocabulary.of_pieces(CORPUS, 40)
+    assert vocabulary.text(map(vocabulary.tokens.index, "s.a▁▁in't▁")) == "s . a i n't"
+
+
+def test_pieces_are_learned_alike_each_time():
+    assert len({tuple(Vocabulary.of_pieces(CORPUS, 30).tokens) for _ in range(10)}) == 1

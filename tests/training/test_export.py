@@ -6,7 +6,7 @@ import pytest
 
 import mightnot
 from mightnot.corpus.store import load_corpus
-from mightnot.errors import InputError, UnsupportedError
+from mightnot.errors import InputError
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +42,7 @@ def test_training_can_start_from_an_exported_model(exported_model, edit_settings
     assert model.rewrite("my kettle is not new .", negated=False).rewrite == "my kettle is new ."
 
 
-def test_export_refuses_what_it_cannot_do(smoke_model, edit_model, exported_model, tmp_path):
-    with pytest.raises(UnsupportedError, match="only an edit model"):
-        mightnot.export(smoke_model, tmp_path)
+def test_export_refuses_what_it_cannot_do(edit_model, exported_model):
     with pytest.raises(InputError, match="already holds a model"):
         mightnot.export(edit_model, exported_model)
     with pytest.raises(InputError, match="would replace the model itself"):

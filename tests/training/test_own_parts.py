@@ -78,6 +78,8 @@ def test_an_outside_encoder_and_decoder_train_and_are_needed_to_load(toy_corpus,
     for method in ("greedy", "beam"):
         assert [" not " in text for text in model.reconstruct(texts, method)] == [True, False]
     assert model.recipe.encoder.size == 64
+    assert command("export", "run", "--out", "exported") == 2
+    assert "only the encoders bilstm and pretrained, not bag" in capsys.readouterr().err
     forget()
     assert command("generate", "sample", "--model", "run") == 2
     (line,) = capsys.readouterr().err.splitlines()

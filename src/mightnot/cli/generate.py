@@ -51,17 +51,19 @@ def sample(
     uncertain: shared.Uncertain = False,
     certain: shared.Certain = False,
     to: shared.To = None,
+    prior: Annotated[bool, Option("--prior", help="Draw from the prior, far from most sentences.")] = False,
     method: Method = "greedy",
     seed: shared.Seed = 0,
     format: shared.Format = None,
     output: shared.Output = None,
 ) -> None:
-    """Draw new texts from the prior."""
+    """Draw new texts from where the training sentences lie."""
     destination = _destination(Writing(format, output), typed=True)
     wanted = shared.wanted_states(negated, affirmed, uncertain, certain, to)
     loaded = shared.load_model(model, device)
     states = shared.factor_states(loaded, wanted)
-    _write_all(loaded.sample(count, method=method, seed=seed, **states), destination)
+    draw = loaded.sample_prior if prior else loaded.sample
+    _write_all(draw(count, method=method, seed=seed, **states), destination)
 
 
 @app.command()

@@ -109,11 +109,11 @@ def report(
 
 
 def export(
-    model: Annotated[Path, Argument(help="The folder of a trained edit model.")],
+    model: Annotated[Path, Argument(help="The folder of a trained model.")],
     out: Out,
     overwrite: shared.Overwrite = False,
 ) -> None:
-    """Convert an edit model to int8 ONNX, which needs no PyTorch."""
+    """Convert a model to int8 ONNX, which needs no PyTorch."""
     from mightnot.cli.messages import say
 
     with needs_extra("train", "export"):

@@ -17,6 +17,7 @@ from mightnot.model.analysis import analyze_in_parts, analyze_texts
 from mightnot.model.assessment import assess_splits, assess_texts
 from mightnot.model.chunks import in_chunks
 from mightnot.model.comparison import compare_claims, compare_texts, read_texts
+from mightnot.model.density import Density
 from mightnot.model.goals import Goal, checked_share, checked_switch, hedging_goal
 from mightnot.model.inputs import Texts, index_of, listed, paired
 from mightnot.model.labelling import label_texts
@@ -37,16 +38,16 @@ from mightnot.model.results import (
 )
 from mightnot.model.rewriting import ByDecoder, SentenceRewriter, rewrite_texts
 from mightnot.model.word_reader import WordReader
-from mightnot.runtime.base import Method, Runtime
+from mightnot.model.writer import Method, Writer
+from mightnot.runtime.base import Runtime
 from mightnot.schema.assets import Assets
 from mightnot.schema.factors import NEGATION, UNCERTAINTY
 from mightnot.schema.recipe import DecoderConfig
 from mightnot.schema.rows import Label, Offsets
 from mightnot.schema.word_labels import CLAIM_LABELS, STATUS_LABELS
-from mightnot.storage.folder import MANIFEST, ModelFolder, folder_of_files
+from mightnot.storage.folder import DENSITY, MANIFEST, ModelFolder, folder_of_files
 from mightnot.text.sentences import Segment, require_segment
 from mightnot.text.shorthand import Shorthand
-from mightnot.text.tokens import paper_tokens
 
 Result = TypeVar("Result")
 REWRITE_OPTIONS = ("segment", "hedged", "certainty", "at", "contractions", "min_confidence")
@@ -108,6 +109,9 @@ class Model:
         self.aims = self.judges and all(label in self._words.columns for label in CLAIM_LABELS)
         self.analysis_specimen = analysis_specimen(self.factors, self._words.has_kinds, self._words.has_certainty)
         self.class_means = self._reader.class_means
+        if isinstance(self.recipe.decoder, DecoderConfig):
+            self._writer = Writer(self._reader.runtime, self.recipe.decoder, assets)
+        self._density = Density.from_bytes(folder.read(DENSITY)) if DENSITY in manifest.files else None
         self._files, self.device = tuple(folder.held.items()), device
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -344,7 +348,9 @@ class Model:
             z = np.concatenate(parts, axis=1, dtype=np.float32)
         except (KeyError, ValueError):
             raise InputError(f"decode needs equally many rows of each latent: {self.recipe.latent_sizes}") from None
-        return [found[0] for found in self._reader.runtime.generate(z, method, seed, beam_size)] if len(z) else []
+        if not np.isfinite(z).all():
+            raise InputError("the latents hold NaN or infinity; give finite numbers")
+        return [found[0] for found in self._writer.write(z, method, seed, beam_size)]
 
     @overload
     def reconstruct(self, texts: str, method: Method = ..., seed: int = ..., beam_size: int = ...) -> str: ...  # type: ignore[overload-overlap]
@@ -364,16 +370,29 @@ class Model:
     def sample(
         self, count: int = 1, method: Method = "greedy", seed: int = 0, beam_size: int = 4, **states: Label
     ) -> list[str]:
+        """Decode draws from where the training sentences lie, or from the prior if the model does not store that.
+
+        A factor given a state is set to that class's mean, and the other latents are drawn to suit it.
+        """
+        return self.decode(self._draw(self._density, count, seed, states), method, seed, beam_size)
+
+    def sample_prior(
+        self, count: int = 1, method: Method = "greedy", seed: int = 0, beam_size: int = 4, **states: Label
+    ) -> list[str]:
         """Decode draws from the prior. A factor given a state is set to that class's mean."""
+        return self.decode(self._draw(None, count, seed, states), method, seed, beam_size)
+
+    def _draw(self, density: Density | None, count: int, seed: int, states: Mapping[str, Label]) -> dict[str, Floats]:
         self._require_generative("sample")
         _require_at_least("count", count, 0)
         _require_at_least("seed", seed, 0)
-        latents = self._reader.split(
-            np.random.default_rng(seed).standard_normal((count, self._reader.width), np.float32)
-        )
+        given: dict[int, float] = {}
         for name, index in self._targets(states).items():
-            latents[name][:] = self.class_means[name][index]
-        return self.decode(latents, method, seed, beam_size)
+            given |= dict(enumerate(self.class_means[name][index], self._reader.columns[name].start))
+        rng = np.random.default_rng(seed)
+        z = density.draw(count, rng, given) if density else rng.standard_normal((count, self._reader.width), np.float32)
+        z[:, list(given)] = list(given.values())
+        return self._reader.split(z)
 
     def interpolate(
         self,
@@ -414,15 +433,15 @@ class Model:
 
     def _means_to_decode(self, call: str, texts: list[str]) -> dict[str, Floats]:
         self._require_generative(call)
-        limit = getattr(self.recipe.decoder, "max_length", 0)
-        if too_long := sum(len(paper_tokens(text)) > limit for text in texts):
+        if too_long := sum(map(self._writer.is_too_long, texts)):
+            limit = self._writer.max_length
             warnings.warn(f"{too_long} text(s) pass the {limit} tokens that this model writes", stacklevel=3)
         return self.posterior(texts).mean
 
     def _rewriter(self, goal: Goal) -> SentenceRewriter:
         decoder = self.recipe.decoder
         if isinstance(decoder, DecoderConfig):
-            return ByDecoder(self._reader, Regenerator(self._reader, decoder.max_length))
+            return ByDecoder(self._reader, Regenerator(self._reader, self._writer))
         # These load late, since analyze starts faster without the edits.
         if not self.judges or (goal.flips and not self.aims):
             from mightnot.model.editor import Editor

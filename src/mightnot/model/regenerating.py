@@ -6,6 +6,7 @@ import numpy as np
 
 from mightnot.model.reader import Reader, Statement
 from mightnot.model.rewriting import Outcome, Targets, reaches
+from mightnot.model.writer import Writer
 from mightnot.text.reading import as_read
 from mightnot.text.tokens import paper_tokens
 
@@ -13,8 +14,8 @@ BEAM_SIZE = 8
 
 
 class Regenerator:
-    def __init__(self, reader: Reader, max_length: int) -> None:
-        self.reader, self.max_length = reader, max_length
+    def __init__(self, reader: Reader, writer: Writer) -> None:
+        self.reader, self.writer = reader, writer
 
     def rewrite(self, statements: Sequence[Statement], targets: Targets, wanted: int) -> list[Outcome]:
         if not statements:
@@ -23,7 +24,7 @@ class Regenerator:
         for name, index in targets.items():
             differs = np.array([statement.classes[name] != index for statement in statements])
             z[differs, self.reader.columns[name]] = self.reader.class_means[name][index]
-        beams = self.reader.runtime.generate(z, "beam", 0, max(BEAM_SIZE, 2 * wanted))
+        beams = self.writer.write(z, "beam", 0, max(BEAM_SIZE, 2 * wanted))
         read = iter(self.reader.read([text for beam in beams for text in beam]))
         return [
             self._choose(statement, [next(read) for _ in beam], targets, wanted)
@@ -31,11 +32,11 @@ class Regenerator:
         ]
 
     def _choose(self, statement: Statement, candidates: list[Statement], targets: Targets, wanted: int) -> Outcome:
-        tokens = paper_tokens(as_read(statement.words))
-        if not any(token[0] not in ".!?" for token in tokens):
+        text, limit = as_read(statement.words), self.writer.max_length
+        if not any(token[0] not in ".!?" for token in paper_tokens(text)):
             return Outcome(reason="the text has no words")
-        if len(tokens) > self.max_length:
-            return Outcome(reason=f"the sentence is longer than the {self.max_length} tokens that this model writes")
+        if self.writer.is_too_long(text):
+            return Outcome(reason=f"the sentence is longer than the {limit} tokens that this model writes")
         goal = {**statement.classes, **targets}
         wordings = [candidate.text for candidate in candidates if candidate.text and reaches(candidate, goal)]
         if not wordings:

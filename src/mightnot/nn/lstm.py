@@ -12,8 +12,7 @@ from mightnot.nn.batch import Batch, PackedTokens
 from mightnot.nn.latents import Encoded, Encoder
 from mightnot.nn.matmul import linear
 from mightnot.nn.recurrence import State, run_lstm
-from mightnot.nn.search import NextLogits, draw
-from mightnot.nn.text_decoder import TextDecoder
+from mightnot.nn.text_decoder import NextLogits, TextDecoder
 from mightnot.nn.word_loss import WordLoss
 from mightnot.schema.recipe import BiLstmConfig, LstmConfig
 from mightnot.text.vocabulary import UNKNOWN
@@ -54,6 +53,13 @@ def _lstm(input_size: int, config: BiLstmConfig | LstmConfig, bidirectional: boo
             # An open forget gate lets the first gradients reach the far end of the sentence.
             nn.init.ones_(bias[config.hidden_size : 2 * config.hidden_size])
     return lstm
+
+
+def draw(probabilities: Tensor) -> Tensor:
+    """One token a row. Inverting the CDF takes one random number where `multinomial` takes one a word."""
+    cumulative = probabilities.cumsum(1, dtype=torch.float32)
+    point = torch.rand(len(cumulative), 1, device=cumulative.device) * cumulative[:, -1:]
+    return torch.searchsorted(cumulative, point, right=True)[:, 0].clamp(max=cumulative.shape[1] - 1)
 
 
 class BiLstmEncoder(Encoder):

@@ -1,12 +1,16 @@
 """A decoder that writes a sentence from the latents, one token at a time."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from mightnot.nn.batch import PackedTokens
-from mightnot.nn.search import NextLogits
 from mightnot.text.vocabulary import UNKNOWN
+
+# (last tokens, the row of the previous call that each continues) -> logits
+NextLogits = Callable[[Tensor, Tensor], Tensor]
 
 
 class TextDecoder(nn.Module):

@@ -1,8 +1,8 @@
 """What the Model class asks of a network, in NumPy's terms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from mightnot.arrays import Floats, Ids
 from mightnot.text.pieces import Pieces
 from mightnot.text.words import Word
 
-Method = Literal["greedy", "sample", "beam"]
+# (last tokens, the row of the previous call that each continues) -> logits
+NextLogits = Callable[[Ids, Ids], Floats]
 Item = TypeVar("Item")
 
 
@@ -68,8 +69,8 @@ class Runtime(Protocol):
     def relate(self, left: tuple[Floats, Ids], right: tuple[Floats, Ids]) -> tuple[Floats, Floats, Floats]:
         """The comparer's logits for some pairs. Each side is codes and piece ids, padded; an id is -1 on padding."""
 
-    def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:
-        """The LSTM decoder's sentences for each latent, the likeliest first."""
+    def next_logits(self, z: Floats) -> NextLogits:
+        """The function that one search over these latents calls for each token."""
 
 
 def length_sorted_batches(lengths: Sequence[int], budget: int) -> list[list[int]]:

@@ -1,4 +1,4 @@
-"""Running an exported edit model with ONNX Runtime."""
+"""Running an exported model with ONNX Runtime."""
 
 import os
 from collections import defaultdict
@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mightnot.arrays import Floats, Ids
-from mightnot.errors import UnsupportedError
-from mightnot.runtime.base import Method, PieceStates, Reading, WordReading, in_input_order, length_sorted_batches
+from mightnot.runtime.base import NextLogits, PieceStates, Reading, WordReading, in_input_order, length_sorted_batches
 from mightnot.schema.assets import Assets
 from mightnot.text.pieces import Pieces, PieceTokenizer
+from mightnot.text.vocabulary import Vocabulary
 from mightnot.text.words import Word
 
 # ONNX Runtime's official builds keep a device id and upload usage events, unless this is set before they load.
@@ -84,6 +84,18 @@ def _label_words(
     ]
 
 
+def _read_tokens(bilstm: onnxruntime.InferenceSession, sentences: list[list[int]]) -> Reading:
+    def read(batch: list[int]) -> Reading:
+        lengths = np.array([len(sentences[at]) for at in batch], dtype=np.int32)
+        ids = np.zeros((lengths.max(), len(batch)), dtype=np.int64)
+        for column, at in enumerate(batch):
+            ids[: lengths[column], column] = sentences[at]
+        return Reading(*bilstm.run(["mean", "std"], {"ids": ids, "lengths": lengths}))
+
+    batches = length_sorted_batches(list(map(len, sentences)), UNITS_PER_BATCH)
+    return in_input_order(batches, _on_all_cores(read, batches))
+
+
 class OnnxRuntime:
     """`graphs` is keyed by part: encoder and decoder, and those of the other parts that the model has."""
 
@@ -91,13 +103,17 @@ class OnnxRuntime:
         self._session = cache(lambda part: _session(graphs[part]))
         self._encoder = self._session("encoder")
         self._has_word_labels = "words" in graphs
-        self._tokenizer = PieceTokenizer(assets.tokenizer)
+        self._vocabulary = None if assets.tokenizer else Vocabulary(assets.vocabulary)
+        if assets.tokenizer:
+            self._tokenizer = PieceTokenizer(assets.tokenizer)
 
     @property
     def overlaps(self) -> bool:
         return _cores() > 1
 
     def read(self, texts: Sequence[str], words: Sequence[Sequence[Word]]) -> Reading:
+        if self._vocabulary:
+            return _read_tokens(self._encoder, [self._vocabulary.ids(text) for text in texts])
         pieces = [self._tokenizer.pieces(sentence) for sentence in words]
         batches = _batches_of_one_length([len(sentence.ids) for sentence in pieces])
         return in_input_order(batches, _on_all_cores(lambda batch: self._read([pieces[i] for i in batch]), batches))
@@ -164,5 +180,14 @@ class OnnxRuntime:
         found = dict(zip(chain(*batches), chain(*_on_all_cores(run, batches)), strict=True))
         return [found[at] for at in range(len(lengths))]
 
-    def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:
-        raise UnsupportedError("an exported model cannot generate; use one trained with cpu/full")
+    def next_logits(self, z: Floats) -> NextLogits:
+        decoder = self._session("decoder")
+        state = np.zeros((len(z), decoder.get_inputs()[-1].shape[1]), dtype=np.float32)
+
+        def advance(tokens: Ids, parents: Ids) -> Floats:
+            nonlocal z, state
+            z = z[parents]
+            logits, state = decoder.run(["logits", "next_state"], {"ids": tokens, "z": z, "state": state[parents]})
+            return logits
+
+        return advance

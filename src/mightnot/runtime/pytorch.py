@@ -11,17 +11,15 @@ from mightnot.arrays import Floats, Ids
 from mightnot.nn.batch import on_device, pack_anchors, pack_runs, pack_words
 from mightnot.nn.comparer import Side
 from mightnot.nn.featurizer import Featurizer
-from mightnot.nn.search import beam_search, unroll
 from mightnot.nn.text_decoder import TextDecoder
 from mightnot.nn.vae import Vae
-from mightnot.runtime.base import Method, PieceStates, Reading, WordReading, in_input_order, length_sorted_batches
+from mightnot.runtime.base import NextLogits, PieceStates, Reading, WordReading, in_input_order, length_sorted_batches
 from mightnot.schema.assets import Assets
-from mightnot.schema.recipe import DecoderConfig, Recipe
+from mightnot.schema.recipe import Recipe
 from mightnot.text.words import Word
 
 CHARACTERS_PER_BATCH = 8000
 WORDS_PER_BATCH = 4000
-HYPOTHESES_PER_BATCH = 256
 
 
 def _array(tensor: Tensor) -> Floats:
@@ -139,17 +137,12 @@ class TorchRuntime:
         return relations, in_left, in_right
 
     @torch.inference_mode()
-    def generate(self, z: Floats, method: Method, seed: int, beam_size: int) -> list[list[str]]:
-        generator = torch.Generator().manual_seed(seed) if method == "sample" else None
-        width = beam_size if method == "beam" else None
-        chunks = torch.from_numpy(z).to(self.device).split(max(1, HYPOTHESES_PER_BATCH // (width or 1)))
-        found = [hypotheses for chunk in chunks for hypotheses in self._search(chunk, width, generator)]
-        return [[self.featurizer.vocabulary.text(ids) for ids in hypotheses] for hypotheses in found]
+    def next_logits(self, z: Floats) -> NextLogits:
+        assert isinstance(self.vae.decoder, TextDecoder)
+        advance = self.vae.decoder.next_logits(on_device(z, self.device))
 
-    def _search(self, z: Tensor, width: int | None, generator: torch.Generator | None) -> list[list[list[int]]]:
-        decoder, config = self.vae.decoder, self.featurizer.recipe.decoder
-        assert isinstance(decoder, TextDecoder) and isinstance(config, DecoderConfig)
-        rows, next_logits = torch.arange(len(z), device=self.device), decoder.next_logits(z)
-        if width:
-            return beam_search(next_logits, rows, config.max_length, width)
-        return [[ids] for ids in unroll(next_logits, rows, config.max_length, generator)]
+        @torch.inference_mode()
+        def in_numpy(tokens: Ids, parents: Ids) -> Floats:
+            return _array(advance(on_device(tokens, self.device), on_device(parents, self.device)).float())
+
+        return in_numpy

@@ -55,6 +55,13 @@ class DecoderConfig(Section):
     word_dropout: Dropout = 0.0
     swap: Share = 0.0
     max_length: Count = 30
+    word_pieces: bool = False
+
+    @model_validator(mode="after")
+    def _pieces_are_counted(self) -> Self:
+        if self.word_pieces and not self.vocabulary_size:
+            raise ValueError("word_pieces needs a vocabulary_size, such as 4000")
+        return self
 
 
 class OutsideEncoder(EncoderConfig, Outside):

@@ -21,10 +21,11 @@ MANIFEST = "model.json"
 ASSETS = "assets.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "weights.safetensors"
+DENSITY = "density.npz"
 GRAPHS = {
     part: f"{part}.onnx" for part in ("encoder", "decoder", "words", "screen", "rewriter", "comparer", "relations")
 }
-FILES = (MANIFEST, ASSETS, TOKENIZER, WEIGHTS, *GRAPHS.values())
+FILES = (MANIFEST, ASSETS, TOKENIZER, WEIGHTS, DENSITY, *GRAPHS.values())
 SHIPPED = Path(__file__).parent / "shipped"
 
 

@@ -56,6 +56,18 @@ class GraphWriter:
     def parameter(self, name: str) -> str:
         return self._store(name, self._parameters[name])
 
+    def _store_int8(self, name: str) -> tuple[str, str]:
+        matrix, scale = _quantize(self._parameters[name], BYTE_RANGE)
+        return self._store(name, matrix), self._store(name + SCALE, scale)
+
+    def _widen(self, rows: str, scales: str) -> str:
+        floats = self.op("Cast", rows, to=TensorProto.FLOAT)
+        return self.op("Mul", floats, self.op("Unsqueeze", scales, self.constant([-1])))
+
+    def int8_parameter(self, name: str) -> str:
+        """A matrix that is small in the file, and turns to floats as the graph loads."""
+        return self._widen(*self._store_int8(name))
+
     def keep(self, prefix: str) -> None:
         """Store a part's weights whole, so that PyTorch gets back those that no node uses."""
         for name in self._parameters:
@@ -76,26 +88,35 @@ class GraphWriter:
         product = self.op("MatMul", x, self.op("Transpose", self.parameter(f"{module}.weight")))
         return self.op("Add", product, self.parameter(f"{module}.bias"))
 
-    def bilstm(self, x: str, lengths: str, module: str) -> str:
-        """One layer over time-major input. The gates are put in ONNX's order as the graph loads."""
-        size = self._parameters[f"{module}.weight_hh_l0"].shape[1]
+    def lstm(
+        self, x: str, lengths: str, module: str, layer: int = 0, start: Sequence[str] = (), int8: bool = False
+    ) -> tuple[str, str, str]:
+        """One layer over time-major input: its outputs, and its last hidden state and cell, [ways, rows, size].
+
+        The gates are put in ONNX's order as the graph loads.
+        """
+        ways = [way for way in ("", "_reverse") if f"{module}.weight_hh_l{layer}{way}" in self._parameters]
+        size = self._parameters[f"{module}.weight_hh_l{layer}"].shape[1]
         order = self.constant(np.arange(4 * size).reshape(4, size)[[0, 3, 1, 2]].ravel())
 
         def stacked(name: str) -> str:
-            ways = (self.op("Gather", self.parameter(f"{module}.{name}_l0{way}"), order) for way in ("", "_reverse"))
-            return self.op("Concat", *(self.op("Unsqueeze", one, self.constant([0])) for one in ways), axis=0)
+            stored = self.int8_parameter if int8 and name.startswith("weight") else self.parameter
+            ordered = (self.op("Gather", stored(f"{module}.{name}_l{layer}{way}"), order) for way in ways)
+            return self.op("Concat", *(self.op("Unsqueeze", one, self.constant([0])) for one in ordered), axis=0)
 
         bias = self.op("Concat", stacked("bias_ih"), stacked("bias_hh"), axis=1)
-        inputs = (x, stacked("weight_ih"), stacked("weight_hh"), bias, lengths)
-        outputs = self.op("LSTM", *inputs, direction="bidirectional", hidden_size=size)
-        return self.op("Reshape", self.op("Transpose", outputs, perm=[0, 2, 1, 3]), self.constant([0, 0, -1]))
+        inputs = (x, stacked("weight_ih"), stacked("weight_hh"), bias, lengths, *start)
+        outputs = self.op("LSTM", *inputs, direction="bidirectional" if ways[1:] else "forward", hidden_size=size)
+        self._nodes[-1].output.extend([hidden := f"{outputs}hidden", cell := f"{outputs}cell"])
+        joined = self.op("Reshape", self.op("Transpose", outputs, perm=[0, 2, 1, 3]), self.constant([0, 0, -1]))
+        return joined, hidden, cell
+
+    def side_by_side(self, states: Sequence[str]) -> str:
+        """The last states of some LSTM layers, in one row for each sentence."""
+        return self.op("Flatten", self.op("Transpose", self.op("Concat", *states, axis=0), perm=[1, 0, 2]))
 
     def int8_lookup(self, ids: str, module: str) -> str:
-        name = f"{module}.weight"
-        table, scale = _quantize(self._parameters[name], BYTE_RANGE)
-        rows = self.op("Cast", self.op("Gather", self._store(name, table), ids), to=TensorProto.FLOAT)
-        scales = self.op("Gather", self._store(name + SCALE, scale), ids)
-        return self.op("Mul", rows, self.op("Unsqueeze", scales, self.constant([-1])))
+        return self._widen(*(self.op("Gather", stored, ids) for stored in self._store_int8(f"{module}.weight")))
 
     def int8_linears(self, x: str, modules: Sequence[str]) -> list[str]:
         """Each token is scaled by its own peak. One scale for the batch would let texts change each other's results."""

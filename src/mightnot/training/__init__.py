@@ -41,7 +41,7 @@ def train(
 
 
 def export(model: str | Path, out: str | Path, *, overwrite: bool = False) -> Path:
-    """Write an edit model as an int8 model folder that runs on ONNX Runtime, without PyTorch."""
+    """Write a model as an int8 model folder that runs on ONNX Runtime, without PyTorch."""
     with needs_extra("train", "exporting"):
         from mightnot.training.exporter import export_folder
     export_folder(model, Path(out), overwrite)

@@ -1,4 +1,4 @@
-"""An edit model as int8 ONNX graphs, checked against PyTorch."""
+"""A model as int8 ONNX graphs, checked against PyTorch."""
 
 from dataclasses import astuple
 from pathlib import Path
@@ -15,9 +15,10 @@ from mightnot.runtime.onnx import OnnxRuntime
 from mightnot.runtime.pytorch import TorchRuntime
 from mightnot.schema.assets import Assets
 from mightnot.schema.moves import Move
-from mightnot.schema.recipe import Recipe
-from mightnot.storage.folder import GRAPHS, MANIFEST, open_folder, write_folder
+from mightnot.schema.recipe import OUR_KINDS, Recipe
+from mightnot.storage.folder import DENSITY, GRAPHS, MANIFEST, open_folder, write_folder
 from mightnot.storage.weights import read_weights
+from mightnot.text.vocabulary import START, Vocabulary
 from mightnot.text.words import split_words
 from mightnot.training.graphs import write_graphs
 
@@ -33,8 +34,11 @@ MAX_RELATIVE_ERROR = 0.15
 def export_folder(source: str | Path, out: Path, overwrite: bool) -> None:
     folder = open_folder(source)
     recipe, assets = folder.manifest.recipe, folder.assets()
-    if recipe.decoder.kind != "edit":
-        raise UnsupportedError(f"only an edit model can be exported, and {source} is none; train one with default")
+    for role, kinds in OUR_KINDS.items():
+        if (kind := getattr(recipe, role).kind) not in kinds:
+            raise UnsupportedError(
+                f"export writes only the {role}s {' and '.join(kinds)}, not {kind}; keep using {source} with PyTorch"
+            )
     require_bert(assets.transformer, "export")
     if resolved(out) == folder.path.resolve():
         raise InputError(f"exporting into {out} would replace the model itself; choose another --out")
@@ -47,15 +51,31 @@ def export_folder(source: str | Path, out: Path, overwrite: bool) -> None:
     if not error <= MAX_RELATIVE_ERROR:
         raise UnsupportedError(f"int8 changes this model's outputs by {error:.0%}; keep using {source} with PyTorch")
     manifest = folder.manifest.model_copy(update={"training": folder.manifest.training | {"export_error": error}})
-    write_folder(out, manifest, assets, {GRAPHS[part]: graph for part, graph in graphs.items()})
+    files = {GRAPHS[part]: graph for part, graph in graphs.items()}
+    if DENSITY in folder.manifest.files:
+        files[DENSITY] = folder.read(DENSITY)
+    write_folder(out, manifest, assets, files)
+
+
+def _forced_logits(runtime: Runtime, z: np.ndarray, assets: Assets) -> np.ndarray:
+    """The decoder's logits for each latent, as it is led through one sentence."""
+    next_logits, rows = runtime.next_logits(z), np.arange(len(z), dtype=np.int64)
+    tokens = [START, *Vocabulary(assets.vocabulary).ids(PARITY_TEXTS[1])[:-1]]
+    return np.stack([next_logits(np.full_like(rows, token), rows) for token in tokens])
 
 
 def _outputs(runtime: Runtime, recipe: Recipe, assets: Assets) -> list[np.ndarray]:
     words = [split_words(text) for text in PARITY_TEXTS]
     reading = runtime.read(PARITY_TEXTS, words)
-    states, features = np.concatenate(reading.word_states), 2 * len(recipe.factors) * assets.variants
-    shifts = np.eye(features, dtype=np.float32)[np.arange(len(states)) % features]
-    outputs = [reading.mean, reading.std, np.concatenate(reading.cue_logits), runtime.edit_logits(states, shifts)]
+    outputs = [reading.mean, reading.std]
+    if reading.cue_logits:
+        outputs.append(np.concatenate(reading.cue_logits))
+    if recipe.generative:
+        outputs.append(_forced_logits(runtime, reading.mean, assets))
+    else:
+        states, features = np.concatenate(reading.word_states), 2 * len(recipe.factors) * assets.variants
+        shifts = np.eye(features, dtype=np.float32)[np.arange(len(states)) % features]
+        outputs.append(runtime.edit_logits(states, shifts))
     if recipe.words.labels:
         labelled = runtime.label_words(reading.unit_states, [[0, 1]] * len(words))
         outputs.append(np.concatenate([array.ravel() for one in labelled for array in astuple(one)]))

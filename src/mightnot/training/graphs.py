@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from mightnot.nn.latents import LOGVAR_LIMIT
+from mightnot.nn.lstm import BiLstmEncoder, LstmDecoder
 from mightnot.nn.vae import Vae
 from mightnot.nn.words import head_name
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe, side_by_side
 from mightnot.storage.graph import GraphWriter, stored_parameters
+from mightnot.training.latents_graph import posterior_outputs
+from mightnot.training.lstm_graphs import bilstm_graph, lstm_step_graph
 from mightnot.training.relations_graph import relations_graph
 
 Parameters = Mapping[str, np.ndarray]
@@ -25,7 +27,14 @@ def parameters_of(vae: Vae) -> dict[str, np.ndarray]:
 @torch.no_grad()
 def write_graphs(vae: Vae, recipe: Recipe, assets: Assets) -> dict[str, bytes]:
     parameters = parameters_of(vae)
-    graphs = {"encoder": encoder_graph(parameters, recipe, assets.transformer), "decoder": _decoder_graph(parameters)}
+    graphs = {
+        "encoder": bilstm_graph(parameters, vae.encoder, recipe)
+        if isinstance(vae.encoder, BiLstmEncoder)
+        else encoder_graph(parameters, recipe, assets.transformer),
+        "decoder": lstm_step_graph(parameters, vae.decoder)
+        if isinstance(vae.decoder, LstmDecoder)
+        else _decoder_graph(parameters),
+    }
     if vae.words:
         graphs["words"] = _words_graph(parameters, recipe)
     if vae.screen:
@@ -53,14 +62,8 @@ def encoder_graph(parameters: Parameters, recipe: Recipe, shape: dict[str, Any])
     total = op("ReduceSum", op("Mul", states, gate), along_pieces, keepdims=0)
     pooled = op("Div", total, op("ReduceSum", gate, along_pieces, keepdims=0))
     summary = op("Concat", pooled, op("ReduceMax", signals, along_pieces, keepdims=0), axis=1)
-    logvar = graph.linear(summary, "latents.logvar")
-    if recipe.latents.tanh_logvar:
-        logvar = op("Tanh", logvar)
-    else:
-        logvar = op("Clip", logvar, *(graph.constant(sign * LOGVAR_LIMIT, np.float32) for sign in (-1, 1)))
     outputs = {
-        "mean": graph.linear(summary, "latents.mean"),
-        "std": op("Sqrt", op("Exp", logvar)),
+        **posterior_outputs(graph, summary, recipe),
         "cue_logits": graph.columns(signals, 0, len(recipe.factors)),
         "states": states,
     }
@@ -135,7 +138,7 @@ def _words_graph(parameters: Parameters, recipe: Recipe) -> bytes:
     op = graph.op
 
     def context(x: str, lengths: str, module: str) -> str:
-        return op("Concat", x, graph.bilstm(x, lengths, f"{module}.lstm"), axis=2)
+        return op("Concat", x, graph.lstm(x, lengths, f"{module}.lstm")[0], axis=2)
 
     features = context(graph.gelu(graph.linear("states", "words.project")), "lengths", "words.context")
     mean = graph.linear(features, "words.mean")

@@ -17,24 +17,28 @@ from mightnot.corpus.store import Corpus
 from mightnot.errors import TrainingError
 from mightnot.model.judging import Judge
 from mightnot.model.reader import Reader
+from mightnot.model.writer import Writer
 from mightnot.runtime.pytorch import TorchRuntime
 from mightnot.schema.assets import Assets
+from mightnot.schema.recipe import DecoderConfig
 from mightnot.schema.rows import Row
-from mightnot.storage.folder import WEIGHTS, Head, Manifest, open_folder, write_folder
+from mightnot.storage.folder import DENSITY, WEIGHTS, Head, Manifest, open_folder, write_folder
 from mightnot.text.words import split_words
 from mightnot.training.calibration import fit_calibration
 from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
 from mightnot.training.cpu import release_freed_memory
+from mightnot.training.density import fit_density
 from mightnot.training.erasure import erase_flips
 from mightnot.training.learner import Learner
 from mightnot.training.monitor import Monitor
 from mightnot.training.sampler import MixingSampler
-from mightnot.training.validation import choose_dev_rows, fit_temperatures, validate
+from mightnot.training.validation import choose_dev_rows, fit_temperatures, posterior_means, validate
 
 # Losses stay on the device between two logs, so that a step never waits for it.
 LOG_EVERY = 25
 SHOWN_ROWS = 8
 CALIBRATION_ROWS = 4000
+DENSITY_ROWS = 20_000
 
 
 @contextmanager
@@ -145,11 +149,11 @@ class Run:
         state.history.append({"step": state.steps, "seconds": state.seconds, "train": self._latest, "dev": scores})
         monitor.scalars("dev", scores)
         weights = self.learner.vae.weights()
-        if self.learner.recipe.generative:
+        if isinstance(decoder := self.learner.recipe.decoder, DecoderConfig):
             runtime = TorchRuntime(self.learner.recipe, self.assets, weights, torch.device("cpu"))
             texts = [row.text for row in self.dev_rows[:SHOWN_ROWS]]
             reading = runtime.read(texts, [split_words(text) for text in texts])
-            rebuilt = runtime.generate(reading.mean, "greedy", 0, 1)
+            rebuilt = Writer(runtime, decoder, self.assets).write(reading.mean)
             monitor.reconstructions((text, found[0]) for text, found in zip(texts, rebuilt, strict=True))
         if state.best_loss is None or scores["loss"] < state.best_loss:
             state.best_loss, state.best_step, self.best = scores["loss"], state.steps, weights
@@ -160,7 +164,7 @@ class Run:
         tensors |= {f"best/{name}": tensor for name, tensor in self.best.items()}
         save_checkpoint(self.folder / CHECKPOINT, self.state, tensors)
         if self.state.best_step == self.state.steps:
-            self._publish(self._manifest({}, finished=False))
+            self._publish(self._manifest({}, finished=False), {})
 
     def _finish(self) -> None:
         self.learner.vae.load_weights(self.best)
@@ -176,8 +180,16 @@ class Run:
         # An anchored rewriter keeps its scale, and a user's pairs hold no bad outputs to fit another on.
         calibrates = self.config.only_rewriter and not self.learner.recipe.objectives.anchor.weight
         calibration = self._calibration(manifest, rows) if calibrates else {}
-        self._publish(manifest.model_copy(update={"calibration": calibration or (start.calibration if start else {})}))
+        manifest = manifest.model_copy(update={"calibration": calibration or (start.calibration if start else {})})
+        self._publish(manifest, self._density_file() if self.learner.recipe.generative else {})
         (self.folder / CHECKPOINT).unlink()
+
+    def _density_file(self) -> dict[str, bytes]:
+        """From no more rows than the run has read, so that a short run stays short. One row has no spread to fit."""
+        rows = choose_dev_rows(self.corpus.splits["train"], min(DENSITY_ROWS, self.state.rows))
+        if len(rows) < 2:
+            return {}
+        return {DENSITY: fit_density(posterior_means(self.learner, rows), self.learner.recipe.seed).to_bytes()}
 
     def _calibration(self, manifest: Manifest, rows: list[Row]) -> dict[str, float]:
         runtime = TorchRuntime(self.learner.recipe, self.assets, self.best, self.learner.featurizer.device)
@@ -198,5 +210,5 @@ class Run:
         training |= {"corpus": self.corpus.name, "finished": finished}
         return Manifest(recipe=self.learner.recipe, heads=heads, training=training)
 
-    def _publish(self, manifest: Manifest) -> None:
-        write_folder(self.folder, manifest, self.assets, {WEIGHTS: safetensors.torch.save(self.best)})
+    def _publish(self, manifest: Manifest, files: dict[str, bytes]) -> None:
+        write_folder(self.folder, manifest, self.assets, {WEIGHTS: safetensors.torch.save(self.best), **files})

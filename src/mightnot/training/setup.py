@@ -159,7 +159,9 @@ def make_assets(recipe: Recipe, rows: Sequence[Row]) -> Assets:
     encoder, decoder = recipe.encoder, recipe.decoder
     found: dict = {}
     if isinstance(decoder, DecoderConfig):
-        found["vocabulary"] = Vocabulary.of((row.text for row in rows), decoder.vocabulary_size).tokens
+        texts, size = (row.text for row in rows), decoder.vocabulary_size
+        vocabulary = Vocabulary.of_pieces(texts, size) if decoder.word_pieces and size else Vocabulary.of(texts, size)
+        found["vocabulary"] = vocabulary.tokens
     else:
         counts = Counter(tag for row in rows for edit in row.edits for tag in edit.tags.values() if tag != KEEP)
         tags = [tag for tag, count in counts.most_common() if count >= decoder.min_tag_count]

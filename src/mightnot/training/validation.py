@@ -7,6 +7,7 @@ import torch
 from sklearn.metrics import f1_score
 from torch import Tensor
 
+from mightnot.arrays import Floats
 from mightnot.objectives.base import Forward, all_terms, labelled_cross_entropy
 from mightnot.schema.factors import MISSING
 from mightnot.schema.rows import Row
@@ -61,6 +62,13 @@ def validate(learner: Learner, rows: Sequence[Row]) -> dict[str, float]:
     for name, logits, labels in predictions:
         scores[f"f1/{name}"] = float(f1_score(labels, logits.argmax(1), average="macro"))
     return scores
+
+
+@torch.no_grad()
+def posterior_means(learner: Learner, rows: Sequence[Row]) -> Floats:
+    """All latents side by side."""
+    means = [torch.cat(list(forward.inference.z.values()), dim=1) for forward in _passes(learner, rows)]
+    return torch.cat(means).cpu().numpy()
 
 
 @torch.no_grad()
