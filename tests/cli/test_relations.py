@@ -92,6 +92,11 @@ def test_without_scores_the_hits_are_those_of_python(cli, model, monkeypatch):
     assert found == [hit.to_dict() for hit in model.rerank(CLOSED, [OPEN, OTHER, CLOSED])]
 
 
+def test_a_query_from_an_ascii_locale_keeps_its_accents(cli):
+    text = "The café is open."
+    assert cli("rerank", text.encode().decode("ascii", "surrogateescape"), text).out == cli("rerank", text, text).out
+
+
 def test_scores_come_from_any_table(cli, hits):
     frame = pandas.read_csv(hits)
     frame.to_parquet("hits.parquet")
@@ -140,6 +145,7 @@ def test_a_bad_score_is_named_with_its_line(cli, hits, cell, cause):
     [
         ([], "QUERY"),
         ([" ", OPEN], "the query is empty"),
+        (["caf\udce9", OPEN], "broken character"),
         ([CLOSED, OPEN, "--top", 0], "--top"),
         ([CLOSED, OPEN, "--score-column", "bm25"], "give the file with --input"),
         ([CLOSED, "-i", "hits.csv", "--score-column", "rank"], "one of 'id', 'text', 'bm25'"),

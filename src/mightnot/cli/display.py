@@ -160,7 +160,7 @@ def hits_table(results: Results, stream: TextIO) -> None:
     coloured = _is_coloured(stream)
     rows = [
         [
-            f"{hit['score']:.4g}",
+            f"{hit['score']:g}",
             str(hit["index"]),
             _relation(hit, coloured),
             _with_evidence(hit["text"], "right", hit, coloured),

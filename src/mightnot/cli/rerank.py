@@ -34,6 +34,7 @@ def rerank(
 
     if score_column is not None and texts and texts != ["-"]:
         raise InputError("--score-column names a column of a file; give the file with --input")
+    query = _in_utf8(query)
     destination = writing.destination({"table": display.hits_table}, bool(texts))
     with reading.open(texts) as table:
         require_column(score_column, table, "--score-column")
@@ -46,3 +47,11 @@ def rerank(
         hits = loaded.rerank(query, [record.texts[0] for record in records], scores, segment=segment)
         results = ((records[hit.index], hit.to_dict()) for hit in hits[:top])
         destination.put_like(HIT_SPECIMEN.to_dict(), table, results)
+
+
+def _in_utf8(query: str) -> str:
+    """In an ASCII locale an argument's other bytes arrive undecoded, and would match no word of a file."""
+    try:
+        return query.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise InputError("the query has a broken character; write it in UTF-8") from None
