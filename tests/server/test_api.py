@@ -377,7 +377,10 @@ def check_against_openapi(client, targets, *more_routes):
         operation = document["paths"][f"/v1/{route}"]["post"]
         fields = resolved(operation["requestBody"]["content"]["application/json"]["schema"])["properties"]
         example = {name: field["examples"][0] for name, field in fields.items() if "examples" in field}
-        assert fields[{"compare": "pairs", "rerank": "passages"}.get(route, "texts")]["maxItems"] == limits.ITEMS
+        assert (
+            fields[{"compare": "pairs", "rerank": "passages", "decode": "latents"}.get(route, "texts")]["maxItems"]
+            == limits.ITEMS
+        )
         assert route != "rewrite" or set(example) == {"texts", *targets}
         reply = {"results": results(client, route, **example)}
         check(reply, operation["responses"]["200"]["content"]["application/json"]["schema"])
@@ -405,7 +408,7 @@ def test_the_limits_are_stated_everywhere(client, pytestconfig):
 
 def test_a_model_with_other_factors(owner_model, serve):
     client = serve(create_app(owner_model))
-    check_against_openapi(client, ["negated", "whose"])
+    check_against_openapi(client, ["negated", "whose"], "decode")
     text = "my kettle is not new ."
     assert results(client, "analyze", texts=[text]) == [owner_model.analyze(text).to_dict()]
     assert results(client, "rewrite", texts=[text], whose="hers") == [owner_model.rewrite(text, whose="hers").to_dict()]

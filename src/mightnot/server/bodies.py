@@ -33,7 +33,7 @@ def _pair(value: object) -> object:
     return value
 
 
-def _require_within(limit: int, found: int, subject: str, unit: str) -> None:
+def require_within(limit: int, found: int, subject: str, unit: str) -> None:
     if found > limit:
         raise PydanticCustomError(PAST_LIMIT, f"{subject} {found:,} {unit}, and the limit is {limit:,}; {limits.CURE}")
 
@@ -41,7 +41,7 @@ def _require_within(limit: int, found: int, subject: str, unit: str) -> None:
 def _aims(value: object) -> object:
     """One message for any wrong shape, where pydantic would give one for each shape that is allowed."""
     aims = value if isinstance(value, list) and not _is_pair(value) else [value]
-    _require_within(limits.ITEMS, len(aims), "at has", "items")
+    require_within(limits.ITEMS, len(aims), "at has", "items")
     if not all(aim is None or isinstance(aim, str) or _is_pair(aim) for aim in aims):
         raise PydanticCustomError("aims", "should be a word or [start, end], or a list with one or null for each text")
     if any(isinstance(aim, str) and len(aim) > limits.AIM_CHARACTERS for aim in aims):
@@ -68,7 +68,7 @@ class Batch(_Body):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        _require_within(limits.CHARACTERS, self.characters(), "the texts have", "characters")
+        require_within(limits.CHARACTERS, self.characters(), "the texts have", "characters")
         return self
 
 
@@ -117,9 +117,9 @@ class TextsAndTerms(Texts):
     @model_validator(mode="after")
     def _terms_fit(self) -> Self:
         """Spans may overlap, so without a bound on what they cover the work would grow with spans times text."""
-        _require_within(limits.TERMS, sum(map(len, self.spans or ())), "the request has", "spans")
+        require_within(limits.TERMS, sum(map(len, self.spans or ())), "the request has", "spans")
         subject = "the terms have" if self.terms else "the spans cover"
-        _require_within(limits.CHARACTERS, sum(self._term_lengths()), subject, "characters")
+        require_within(limits.CHARACTERS, sum(self._term_lengths()), subject, "characters")
         return self
 
 
@@ -169,9 +169,7 @@ class QueryAndPassages(_Segmented, Batch):
     @model_validator(mode="after")
     def _query_fits(self) -> Self:
         """Each sentence of the query meets each passage."""
-        _require_within(
-            limits.CHARACTERS, self._query_for_each(), "the query, once for each passage, has", "characters"
-        )
+        require_within(limits.CHARACTERS, self._query_for_each(), "the query, once for each passage, has", "characters")
         return self
 
 

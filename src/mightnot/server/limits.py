@@ -7,6 +7,8 @@ TERMS = 10_000
 ALTERNATIVES = 10
 # The words of one `at`.
 AIM_CHARACTERS = 100
+# The size of a number to decode. Sentences lie far within it, and nothing overflows.
+LATENT = 1_000
 # JSON may spell one character in 12 bytes, so texts within the other limits always fit.
 BODY_BYTES = 2_000_000
 # How long a client may keep the server waiting.

@@ -35,12 +35,14 @@ class ModelSummary(BaseModel):
     name: str = Field(description="The name of its recipe.")
     factors: list[Factor]
     supervised: bool = Field(description="If false, only encode works.")
-    generative: bool = Field(description="If true, rewrite writes each sentence anew and may lose content.")
+    generative: bool = Field(description="If true, it decodes, and rewrite writes anew and may lose content.")
     assesses: bool = Field(description="If false, it lacks the word labels that assess needs.")
     rewrite_options: list[str] = Field(
         description="Which of `hedged`, `certainty`, `at`, `contractions` and `min_confidence` it can serve."
     )
     relates: bool = Field(description="If false, it lacks the comparer that rerank and `relation` need.")
+    class_means: dict[str, list[list[float]]] = Field(description="For each factor, the mean latent of each class.")
+    max_length: int | None = Field(description="The most tokens that a generative model writes.")
 
 
 class Health(BaseModel):

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
 from mightnot.model import Model
-from mightnot.server import bodies, limits, replies
+from mightnot.server import bodies, decoding, limits, replies
 from mightnot.server.verbs import verbs_of
 
 Results = list[dict[str, Any]]
@@ -102,6 +102,18 @@ def api_routes(model: Model, version: str) -> APIRouter:
 
         return await answer(request, body, by_text)
 
+    latents_body: Any = decoding.latents_body(model.recipe.latent_sizes)
+
+    @batch_route("decode", decoding.Decoding)
+    async def decode(body: latents_body, request: Request) -> Response:
+        """A sentence from each set of latents, such as those of encode. It needs a `generative` model."""
+
+        def outputs() -> Results:
+            latents: dict[str, Any] = {name: [row[name] for row in body.latents] for name in model.recipe.latent_sizes}
+            return [{"output": text} for text in model.decode(latents, body.method, body.seed, body.beam_size)]
+
+        return await answer(request, body, outputs)
+
     @batch_route("compare", replies.Comparison)
     async def compare(body: bodies.Pairs, request: Request) -> Response:
         """Whether each pair agrees or contradicts, by which words, and how alike its two texts are."""
@@ -134,6 +146,8 @@ def api_routes(model: Model, version: str) -> APIRouter:
             assesses=model.assesses,
             rewrite_options=_served_options(model),
             relates=model.relates,
+            class_means={name: means.tolist() for name, means in model.class_means.items()},
+            max_length=getattr(model.recipe.decoder, "max_length", None),
         )
         return replies.Health(status="ok", version=version, model=summary, limits=replies.Limits())
 

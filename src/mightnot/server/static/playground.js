@@ -5,6 +5,7 @@ import { startCompare } from "./compare.js";
 import { byId } from "./dom.js";
 import { FIRST_EXAMPLE, startExamples } from "./examples.js";
 import { describeFactors, stateName } from "./factors.js";
+import { latentsCard } from "./latents.js";
 import { joinCues } from "./marks.js";
 import { keepText } from "./memory.js";
 import { drawPlane } from "./plane.js";
@@ -119,8 +120,10 @@ try {
   document.querySelector("main").hidden = false;
   byId("variants-note").hidden = !model.generative;
   byId("terms-card").hidden = !model.assesses;
-  startReading(describeFactors(model.factors), model);
+  const factors = describeFactors(model.factors);
+  startReading(factors, model);
   startCompare();
+  if (model.generative) document.querySelector("main").append(latentsCard(factors, model));
 } catch (error) {
   byId("page-problem").textContent = error.message;
 }

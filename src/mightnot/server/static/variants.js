@@ -25,7 +25,7 @@ async function loadGraded(request, signal) {
   return [{ ...result, name: `certainty ${request.certainty.toFixed(2)}`, tone: request.certainty < 1 ? "second" : "plain" }];
 }
 
-const withEdits = ({ text, rewrite }) =>
+export const withEdits = ({ text, rewrite }) =>
   diff(text, rewrite).map(({ kind, space, text: words }, index) => {
     // A removed run keeps its space, so that the text without it is exactly the rewrite.
     if (kind === "del") return html("del", index ? {} : { class: "leading" }, space, html("span", {}, words));
