@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from math import inf, log
 from typing import NamedTuple
 
 from mightnot.editing.differences import Alignment
@@ -18,8 +19,10 @@ from mightnot.schema.moves import Move, latent_of
 
 NO_VERB = "the word aimed at is no verb here; aim at a verb of the claim"
 CANDIDATES = 3
-# A candidate this good ends the search, and below these log-odds of an edit only the first is tried.
-SURE_ENOUGH, HOPELESS = 0.85, -2.0
+# The judge chooses only among edits about as likely as each other: given more, it picks the few that fool it.
+RIVAL_GAP = log(1.3)
+# Below these log-odds of an edit, only the first is tried.
+HOPELESS = -2.0
 # Other wordings of a hedge lie elsewhere along the latent.
 OTHER_CERTAINTIES = (0.75, 0.52, 0.62, 0.42, 0.85, 0.25, 0.93)
 
@@ -42,6 +45,13 @@ class _Search:
     others: Iterator[_Candidate] = field(init=False)
     found: list[Version] = field(default_factory=list)
     reason: str | None = None
+    least_odds: float = -inf
+
+    def next_rival(self) -> _Candidate | None:
+        if (candidate := next(self.first, None)) and candidate.odds < self.least_odds:
+            self.first = chain([candidate], self.first)
+            return None
+        return candidate
 
 
 class Rewriter:
@@ -97,9 +107,9 @@ class Rewriter:
             if refusal := own[0][1].refusal:
                 search.reason = JUDGED_REFUSALS.get(refusal, refusal)
         open_ = searches
-        while tries := [(one, candidate) for one in open_ if (candidate := next(one.first, None))]:
+        while tries := [(one, candidate) for one in open_ if (candidate := one.next_rival())]:
             self._try(tries, goal, reads_words)
-            open_ = [one for one, _ in tries if all(found.confidence < SURE_ENOUGH for found in one.found)]
+            open_ = [one for one, _ in tries]
         for search in searches:
             search.found.sort(key=lambda found: -found.confidence)
         while tries := [
@@ -125,6 +135,7 @@ class Rewriter:
                 passed.append((search, after, (task, statement, alignment), outcome, odds))
         verdicts = self.judge.verdicts([edit for _, _, edit, _, _ in passed])
         for (search, after, (task, _, alignment), outcome, odds), verdict in zip(passed, verdicts, strict=True):
+            search.least_odds = max(search.least_odds, odds - RIVAL_GAP)
             after.confidence *= self.judge.confidence(signs_of(task.move, alignment, verdict, outcome, odds))
             if after.confidence >= least:
                 search.found.append(after)

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from mightnot.editing.differences import Alignment, Wording
 from mightnot.model.judging import Judge, Task, signs_of
-from mightnot.model.rewriter import CANDIDATES
+from mightnot.model.rewriter import CANDIDATES, RIVAL_GAP
 from mightnot.schema.moves import Lesson
 from mightnot.schema.rows import Row
 
@@ -40,9 +40,9 @@ def judged_candidates(judge: Judge, rows: Sequence[Row]) -> list[tuple[dict[str,
     known = [
         (task, proposals.outcome, text, odds, verdict)
         for (task, lesson), proposals in zip(lessons, judge.propose([task for task, _ in lessons]), strict=True)
-        # Any edit of a statement that should be refused is bad, and its runners-up would swamp the rest.
-        for text, odds in islice(proposals.edits, 1 if lesson.refusal else CANDIDATES)
-        if (verdict := _verdict(lesson, text)) is not None
+        for edits in [list(islice(proposals.edits, CANDIDATES))]
+        for text, odds in edits
+        if odds >= edits[0][1] - RIVAL_GAP and (verdict := _verdict(lesson, text)) is not None
     ]
     outputs = judge.reader.read([text for _, _, text, _, _ in known], keep_states=True)
     readable = [(one, output) for one, output in zip(known, outputs, strict=True) if output.word_states is not None]
