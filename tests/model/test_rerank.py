@@ -245,3 +245,13 @@ def test_the_sentence_with_the_rarest_shared_word_is_the_first_partner():
     partners = Partners(list(map(split_words, ["It is not so.", "The lamp is red.", "A lamp fell.", "Bulbs break."])))
     assert partners.of(split_words("The lamp has no bulb."), 2) == [3, 1]
     assert partners.of(split_words("It rains."), 9) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("blank", ["...", "\u200b", "— !"])
+def test_a_text_of_no_words_claims_nothing(model, blank):
+    assert [model.compare(blank, other).relation for other in (blank, QUERY)] == [UNRELATED, UNRELATED]
+
+
+def test_a_yes_or_no_question_neither_repeats_nor_denies_a_statement(model):
+    found = model.compare("the lamp is cheap ?", ["the lamp is cheap .", "the lamp is not cheap ."])
+    assert {AGREES, CONTRADICTS}.isdisjoint(one.relation for one in found)

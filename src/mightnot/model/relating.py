@@ -18,6 +18,7 @@ from mightnot.schema.relations import AGREES, CONTRADICTS, RELATIONS, UNRELATED,
 from mightnot.schema.rows import Offsets
 from mightnot.text.pieces import Pieces, pair_order
 from mightnot.text.quantities import differ, quantities
+from mightnot.text.questions import is_yes_or_no
 from mightnot.text.words import Word
 
 PIECES_PER_BATCH = 1024
@@ -40,15 +41,16 @@ class Sentence:
 
 
 class Sentences:
-    """A text as its sentences."""
+    """A text as its sentences. `worded` are those that have more than punctuation."""
 
     def __init__(self, split: SplitText) -> None:
         self.text = split.text
         self.sentences = [Sentence(words) for at in range(len(split.spans)) for words in split.windows(at)]
+        self.worded = [one for one in self.sentences if any(word.text[0].isalnum() for word in one.words)]
 
     @cached_property
     def partners(self) -> Partners:
-        return Partners([sentence.words for sentence in self.sentences])
+        return Partners([sentence.words for sentence in self.worded])
 
 
 class Verdict(NamedTuple):
@@ -86,8 +88,8 @@ def relate(
 ) -> list[Verdict]:
     """Each sentence of a pair's first text meets its `partners` in the second. Only those are read, or else all."""
     meetings = [
-        [[(own, other.sentences[at]) for at in other.partners.of(own.words, partners)] for own in first.sentences]
-        if other.sentences
+        [[(own, other.worded[at]) for at in other.partners.of(own.words, partners)] for own in first.worded]
+        if other.worded
         else []
         for first, other in pairs
     ]
@@ -123,6 +125,8 @@ def _verdicts(
             spans = dict(zip(ordered[at], map(_claim, ordered[at], sides), strict=True))
             own, other = pairs[at]
             verdict = Verdict(chances, [Evidence(spans[own], spans[other])])
+            if is_yes_or_no(own.words) != is_yes_or_no(other.words):
+                verdict = verdict.without(AGREES, CONTRADICTS)
             clash = differ(quantities(own.words), quantities(other.words))
             yield pairs[at], verdict.without(AGREES) if clash else verdict
 

@@ -12,14 +12,12 @@ from mightnot.model.reader import Reader
 from mightnot.model.records import DIGITS, Hit
 from mightnot.model.relating import Sentences, Verdict, relate
 from mightnot.schema.relations import AGREES, CONTRADICTS, UNRELATED
-from mightnot.text.lexicon import AUXILIARIES, NOT, word_set
+from mightnot.text.questions import may_be_yes_or_no
 from mightnot.text.sentences import Segment
-from mightnot.text.words import model_form
 
 # These were chosen on the first 400 rows of NevIR.
 PARTNERS = 2
 BEARING_WEIGHT, STANCE_WEIGHT = 0.3, 0.25
-_ASKING = word_set("what which who whom whose where when why how")
 
 
 def rerank(reader: Reader, query: str, texts: list[str], scores: Any, segment: Segment) -> list[Hit]:
@@ -53,7 +51,7 @@ def _ranked(
     query: Sentences, passages: Sequence[Sentences], verdicts: list[Verdict], scores: list[float] | None
 ) -> list[Hit]:
     """The scores stay in their places while the passages move, so they keep their scale and still fall."""
-    if _asks_yes_or_no(query):
+    if any(may_be_yes_or_no(sentence.words) for sentence in query.sentences):
         verdicts = [verdict.without(AGREES, CONTRADICTS) for verdict in verdicts]
     own = _own_scores(query, passages, verdicts)
     given = [round(score, DIGITS) for score in own] if scores is None else scores
@@ -62,18 +60,6 @@ def _ranked(
         Hit(at, passages[at].text, score, verdicts[at].relation, verdicts[at].evidence)
         for at, score in zip(order, sorted(given, reverse=True), strict=True)
     ]
-
-
-def _asks_yes_or_no(query: Sentences) -> bool:
-    """Such a question claims nothing, so a "no" answers it as well as a "yes"."""
-    for sentence in query.sentences:
-        forms = [model_form(word.text) for word in sentence.words]
-        # People leave the question mark out, and to take "can opener" for a question only keeps the retriever's order.
-        is_inverted = forms[0] in AUXILIARIES and NOT.isdisjoint(forms[1:2]) and forms[-1] != "."
-        is_marked = forms[-1] == "?" and (forms[0] in AUXILIARIES or _ASKING.isdisjoint(forms))
-        if is_inverted or is_marked or "whether" in forms:
-            return True
-    return False
 
 
 def _own_scores(query: Sentences, passages: Sequence[Sentences], verdicts: list[Verdict]) -> list[float]:
