@@ -18,6 +18,7 @@ def test_every_spelling_of_a_contraction_splits_alike(text):
     ("text", "expected"),
     [
         ("It's won't ca n't cannot", "it 's wo n't ca n't can not"),
+        ("oughtn't daren't", "ought n't dare n't"),
         ("want paint O'Brien", "want paint o'brien"),
         ("GTX-1080 costs $1,250.50.", "gtx-1080 costs $ 1,250.50 ."),
         ("(see https://example.org/a?b=1).", "( see https://example.org/a?b=1 ) ."),

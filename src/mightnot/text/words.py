@@ -11,7 +11,7 @@ _FORMS = {"nt": "n't", "``": '"', "''": '"'}
 _MARK = f"[{APOSTROPHES}]"
 _LETTER = r"(?:(?!ʼ)[\w\u0300-\u036f])"
 _END = rf"(?!{_LETTER})"
-_HOSTS = "do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|should|must|might|need|sha|ai"
+_HOSTS = "do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|should|must|might|need|ought|dare|sha|ai"
 _WORD = re.compile(
     rf"""
       (?:https?://|www\.)\S*[\w/]
