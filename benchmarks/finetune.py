@@ -41,7 +41,12 @@ PAIR_COMMANDS = (
     ("export", "pair-run", "--out", "pair-tuned"),
 )
 GENERAL_SENTENCES = 300
-SECTIONS = (detection.detection, rewriting.cases, rewriting.pairs, rewriting.flips)
+SECTIONS = {
+    "detection": detection.detection,
+    "cases": rewriting.cases,
+    "pairs": rewriting.pairs,
+    "flips": rewriting.flips,
+}
 
 
 def run_tutorial(folder: Path, commands: Sequence[Sequence[str | Path]]) -> str:
@@ -108,6 +113,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the corpus folder of sfu-amazon")
     parser.add_argument("--out", type=Path, required=True, help="a folder for the tutorial's corpus and models")
     parser.add_argument("--split", default="test", choices=["dev", "test"], help="dev reads no held-out row")
+    parser.add_argument("--only", nargs="*", choices=SECTIONS, default=list(SECTIONS), help="the general measures")
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--terms", action="store_true", help="run the section on terms, not the one on sentences")
     choice.add_argument("--pairs", action="store_true", help="run the section on rewrites")
@@ -125,8 +131,8 @@ def main() -> None:
     def figures(model: mightnot.Model) -> Iterator[Figure]:
         yield from own_scores(model, rows)
         yield kept_rewrites(model)
-        for section in SECTIONS:
-            yield from section(Bench(model, corpus, options))
+        for name in options.only:
+            yield from SECTIONS[name](Bench(model, corpus, options))
 
     print("| Measure | Shipped | Tuned | Change, in points |\n|---|---|---|---|")
     for pair in zip(figures(mightnot.load()), figures(mightnot.load(tuned)), strict=True):

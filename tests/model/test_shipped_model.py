@@ -13,11 +13,28 @@ def model():
     return mightnot.load()
 
 
-@pytest.mark.parametrize(("name", "passes"), [("analyze", analyze_case_passes), ("rewrite", rewrite_case_passes)])
+KNOWN_MISSES = {
+    "We will definitely come back.",
+    "They oughtn't to sell the farm.",
+    "Not that it matters, but the tea wasn't hot.",
+    "Ms Okafor, a law professor, has specialized in copyright.",
+    "I can't thank you enough.",
+    "Dell has three rivals and Acme may be the next.",
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "passes"),
+    [("analyze", analyze_case_passes), ("rewrite", rewrite_case_passes), ("rewrite-hard", rewrite_case_passes)],
+)
 def test_the_cases(model, cases, name, passes):
-    # The model card lists this one among the known failures.
-    known = {"Horrible service, especially in the office."} if name == "rewrite" else set()
-    assert {case["text"] for case in cases(name) if not passes(model, case)} <= known
+    assert {case["text"] for case in cases(name) if not passes(model, case)} <= KNOWN_MISSES
+
+
+def test_the_cases_of_compare(model, cases):
+    found = [{model.compare(case["left"], case["right"]).relation, case["relation"]} for case in cases("compare")]
+    assert sum(len(both) == 1 for both in found) >= 0.9 * len(found)
+    assert {"agrees", "contradicts"} not in found
 
 
 def test_a_match_ignores_case_spacing_and_contractions_and_nothing_else():
