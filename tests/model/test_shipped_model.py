@@ -87,3 +87,10 @@ def test_pytorch_reads_the_same_weights(model):
 
 def test_it_fits_in_the_wheel():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 38e6
+
+
+@pytest.mark.parametrize(("rest", "relation"), [("has a heated pool", "agrees"), ("has no pool", "contradicts")])
+def test_a_pronoun_takes_its_meaning_from_the_sentence_before(model, rest, relation):
+    found = model.compare("The hotel has a pool.", f"The hotel is not cheap. It {rest}.")
+    assert found.relation == relation
+    assert found.evidence[0].right[0] >= found.right.index("It")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +16,10 @@ from mightnot.model.records import Evidence
 from mightnot.runtime.base import length_sorted_batches
 from mightnot.schema.relations import AGREES, CONTRADICTS, RELATIONS, UNRELATED, UNSURE, Relation
 from mightnot.schema.rows import Offsets
-from mightnot.text.pieces import Pieces, pair_order
+from mightnot.text.pieces import MAX_WORDS, Pieces, pair_order
 from mightnot.text.quantities import differ, quantities
 from mightnot.text.questions import is_yes_or_no
-from mightnot.text.words import Word
+from mightnot.text.words import Word, model_form
 
 PIECES_PER_BATCH = 1024
 # One contradiction outweighs any agreement, and so does one claim that is left open.
@@ -27,17 +27,22 @@ PRECEDENCE = (CONTRADICTS, UNSURE, AGREES, UNRELATED)
 # How strongly the sentence that bears most on a claim outweighs the others.
 FOCUS = 4
 SURE_FROM = 0.15
+PRONOUNS = ("it", "they", "he", "she", "its", "their", "his", "her")
 _UNRELATED, _UNSURE = map(RELATIONS.index, (UNRELATED, UNSURE))
 
 
 @dataclass(eq=False)
 class Sentence:
-    """A sentence, or a window of a long one. The other fields are filled when it is read."""
+    """A sentence, or a window of a long one, behind `lead` words of context. The rest is filled when it is read."""
 
     words: list[Word]
+    lead: int = 0
     statement: Statement = field(init=False)
     pieces: Pieces = field(init=False)
     codes: Floats = field(init=False)
+
+
+Pair = tuple[Sentence, Sentence]
 
 
 class Sentences:
@@ -49,8 +54,18 @@ class Sentences:
         self.worded = [one for one in self.sentences if any(word.text[0].isalnum() for word in one.words)]
 
     @cached_property
+    def in_context(self) -> list[Sentence]:
+        """A sentence that opens with a pronoun stands behind the one before it, which says who is meant."""
+        found = self.worded[:1]
+        for before, sentence in pairwise(self.worded):
+            refers = model_form(sentence.words[0].text) in PRONOUNS
+            fits = len(before.words) + len(sentence.words) <= MAX_WORDS
+            found.append(Sentence(before.words + sentence.words, len(before.words)) if refers and fits else sentence)
+        return found
+
+    @cached_property
     def partners(self) -> Partners:
-        return Partners([sentence.words for sentence in self.worded])
+        return Partners([sentence.words for sentence in self.in_context])
 
 
 class Verdict(NamedTuple):
@@ -88,7 +103,7 @@ def relate(
 ) -> list[Verdict]:
     """Each sentence of a pair's first text meets its `partners` in the second. Only those are read, or else all."""
     meetings = [
-        [[(own, other.worded[at]) for at in other.partners.of(own.words, partners)] for own in first.worded]
+        [[(own, other.in_context[at]) for at in other.partners.of(own.words, partners)] for own in first.worded]
         if other.worded
         else []
         for first, other in pairs
@@ -98,7 +113,7 @@ def relate(
     others = (sentence for pair in pairs for text in pair for sentence in text.sentences) if read_all else ()
     _read(reader, list(compared | dict.fromkeys(others)), compared)
     found = dict(_verdicts(reader, met))
-    return [_of_text([_of_claim([found[pair] for pair in claim]) for claim in text]) for text in meetings]
+    return [_of_text([_of_claim(claim, found) for claim in text]) for text in meetings]
 
 
 def _read(reader: Reader, sentences: list[Sentence], compared: dict[Sentence, None]) -> None:
@@ -115,9 +130,7 @@ def _read(reader: Reader, sentences: list[Sentence], compared: dict[Sentence, No
             sentence.codes = codes
 
 
-def _verdicts(
-    reader: Reader, pairs: list[tuple[Sentence, Sentence]]
-) -> Iterator[tuple[tuple[Sentence, Sentence], Verdict]]:
+def _verdicts(reader: Reader, pairs: list[Pair]) -> Iterator[tuple[Pair, Verdict]]:
     ordered = [sorted(pair, key=lambda sentence: pair_order(sentence.pieces)) for pair in pairs]
     for batch in length_sorted_batches([len(longer.codes) for _, longer in ordered], PIECES_PER_BATCH):
         logits, *in_claim = reader.runtime.relate(*(_padded([ordered[at][side] for at in batch]) for side in (0, 1)))
@@ -125,9 +138,9 @@ def _verdicts(
             spans = dict(zip(ordered[at], map(_claim, ordered[at], sides), strict=True))
             own, other = pairs[at]
             verdict = Verdict(chances, [Evidence(spans[own], spans[other])])
-            if is_yes_or_no(own.words) != is_yes_or_no(other.words):
+            if is_yes_or_no(own.words) != is_yes_or_no(other.words[other.lead :]):
                 verdict = verdict.without(AGREES, CONTRADICTS)
-            clash = differ(quantities(own.words), quantities(other.words))
+            clash = differ(quantities(own.words), quantities(other.words[other.lead :]))
             yield pairs[at], verdict.without(AGREES) if clash else verdict
 
 
@@ -141,22 +154,25 @@ def _padded(sentences: list[Sentence]) -> tuple[Floats, Ids]:
 
 def _claim(sentence: Sentence, logits: Floats) -> Offsets:
     """The unbroken run of words that is likeliest to be the claim, with no punctuation at its ends."""
-    gains = logits[sentence.pieces.word_starts].tolist()
+    own, gains = sentence.words[sentence.lead :], logits[sentence.pieces.word_starts[sentence.lead :]].tolist()
     peak = gains.index(max(gains))
     before, after = (list(accumulate(side, initial=0.0)) for side in (gains[:peak][::-1], gains[peak + 1 :]))
-    run = sentence.words[peak - before.index(max(before)) : peak + 1 + after.index(max(after))]
+    run = own if gains[peak] < 0 else own[peak - before.index(max(before)) : peak + 1 + after.index(max(after))]
     words = [word for word in run if any(map(str.isalnum, word.text))] or run
     return words[0].start, words[-1].end
 
 
-def _of_claim(verdicts: list[Verdict]) -> Verdict:
+def _of_claim(pairs: list[Pair], found: dict[Pair, Verdict]) -> Verdict:
     """One sentence's verdict, from those with each of its partners."""
+    verdicts = [found[pair] for pair in pairs]
     if len(verdicts) == 1:
         return verdicts[0]
     chances = np.array([verdict.chances for verdict in verdicts])
     bearing = (1 - chances[:, _UNRELATED] - chances[:, _UNSURE] / 2).astype(np.float64) ** FOCUS + 1e-30
     mixed = (bearing @ chances / bearing.sum()).astype(np.float32)
-    return Verdict(mixed, verdicts[(bearing * chances[:, mixed.argmax()]).argmax()].evidence)
+    # A partner with context may owe its verdict to that context, which is then a partner too.
+    directness = [0.5 if other.lead else 1 for _, other in pairs]
+    return Verdict(mixed, verdicts[(bearing * directness * chances[:, mixed.argmax()]).argmax()].evidence)
 
 
 def _of_text(verdicts: list[Verdict]) -> Verdict:

@@ -17,7 +17,7 @@ from mightnot.text.sentences import Segment
 
 # These were chosen on the first 400 rows of NevIR.
 PARTNERS = 2
-BEARING_WEIGHT, STANCE_WEIGHT = 0.3, 0.25
+BEARING_WEIGHT, STANCE_WEIGHT = 2.0, 1.5
 
 
 def rerank(reader: Reader, query: str, texts: list[str], scores: Any, segment: Segment) -> list[Hit]:
