@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
-from math import isfinite
+from math import fsum, isfinite
 from typing import Any
 
 from mightnot.errors import InputError
@@ -10,7 +10,7 @@ from mightnot.model.partners import rarity, stems
 from mightnot.model.passages import SplitText
 from mightnot.model.reader import Reader
 from mightnot.model.records import DIGITS, Hit
-from mightnot.model.relating import Sentences, Verdict, relate
+from mightnot.model.relating import NO_VERDICT, Sentences, Verdict, relate
 from mightnot.schema.relations import AGREES, CONTRADICTS, UNRELATED
 from mightnot.text.questions import may_be_yes_or_no
 from mightnot.text.sentences import Segment
@@ -18,6 +18,9 @@ from mightnot.text.sentences import Segment
 # These were chosen on the first 400 rows of NevIR.
 PARTNERS = 2
 BEARING_WEIGHT, STANCE_WEIGHT = 2.0, 1.5
+# The comparer can find one clause of a long query anywhere. So a passage that lacks much of the query, beside
+# the one that lacks least, is off the topic unless the verdict is this sure.
+MOST_LACKING, LEAST_SHARE, SURE_ANYWAY = 2, 0.7, 0.9
 
 
 def rerank(reader: Reader, query: str, texts: list[str], scores: Any, segment: Segment) -> list[Hit]:
@@ -51,9 +54,18 @@ def _ranked(
     query: Sentences, passages: Sequence[Sentences], verdicts: list[Verdict], scores: list[float] | None
 ) -> list[Hit]:
     """The scores stay in their places while the passages move, so they keep their scale and still fall."""
+    shares, lacking = _word_shares(query, passages)
+    least = LEAST_SHARE * max(shares, default=0)
+    verdicts = [
+        verdict if count <= MOST_LACKING or share >= least or abs(verdict.score) >= SURE_ANYWAY else NO_VERDICT
+        for verdict, share, count in zip(verdicts, shares, lacking, strict=True)
+    ]
     if any(may_be_yes_or_no(sentence.words) for sentence in query.sentences):
         verdicts = [verdict.without(AGREES, CONTRADICTS) for verdict in verdicts]
-    own = _own_scores(query, passages, verdicts)
+    own = [
+        share + BEARING_WEIGHT * (1 - verdict.chance(UNRELATED)) + STANCE_WEIGHT * verdict.score
+        for share, verdict in zip(shares, verdicts, strict=True)
+    ]
     given = [round(score, DIGITS) for score in own] if scores is None else scores
     order = _with_agreement_first(sorted(range(len(passages)), key=lambda at: (-given[at], -own[at])), verdicts)
     return [
@@ -62,20 +74,15 @@ def _ranked(
     ]
 
 
-def _own_scores(query: Sentences, passages: Sequence[Sentences], verdicts: list[Verdict]) -> list[float]:
-    """The share of the query's words that a passage has, the rare ones counting most, and what the comparer says."""
+def _word_shares(query: Sentences, passages: Sequence[Sentences]) -> tuple[list[float], list[int]]:
+    """The share of the query's words that each passage has, the rare ones counting most, and how many it lacks."""
     wanted = stems(word for sentence in query.sentences for word in sentence.words)
     held = [wanted & passage.partners.holding.keys() for passage in passages]
     counts = Counter(stem for found in held for stem in found)
     # A word that the passages at hand all have is still a sign of the topic.
-    weights = {stem: 1 + rarity(counts[stem], len(passages)) for stem in sorted(wanted)}
-    total = sum(weights.values()) or 1
-    return [
-        sum(weight for stem, weight in weights.items() if stem in found) / total
-        + BEARING_WEIGHT * (1 - verdict.chance(UNRELATED))
-        + STANCE_WEIGHT * verdict.score
-        for found, verdict in zip(held, verdicts, strict=True)
-    ]
+    weights = {stem: 1 + rarity(counts[stem], len(passages)) for stem in wanted}
+    total = fsum(weights.values()) or 1
+    return [fsum(map(weights.__getitem__, found)) / total for found in held], [len(wanted - found) for found in held]
 
 
 def _with_agreement_first(order: list[int], verdicts: list[Verdict]) -> list[int]:
