@@ -96,3 +96,8 @@ def test_a_pronoun_takes_its_meaning_from_the_sentence_before(model, rest, relat
     found = model.compare("The hotel has a pool.", f"The hotel is not cheap. It {rest}.")
     assert found.relation == relation
     assert found.evidence[0].right[0] >= found.right.index("It")
+
+
+def test_a_pronoun_borrows_only_the_subject(model):
+    source = "The warranty covers the motor. It does not cover the battery."
+    assert model.compare("The warranty covers the battery.", source).relation == "contradicts"

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from mightnot.arrays import Floats, Ids, softmax
+from mightnot.model.antecedents import antecedents
 from mightnot.model.partners import Partners
 from mightnot.model.passages import SplitText
 from mightnot.model.reader import Reader, Statement, in_passes
@@ -16,10 +17,10 @@ from mightnot.model.records import Evidence
 from mightnot.runtime.base import length_sorted_batches
 from mightnot.schema.relations import AGREES, CONTRADICTS, RELATIONS, UNRELATED, UNSURE, Relation
 from mightnot.schema.rows import Offsets
-from mightnot.text.pieces import MAX_WORDS, Pieces, pair_order
+from mightnot.text.pieces import Pieces, pair_order
 from mightnot.text.quantities import differ, quantities
 from mightnot.text.questions import is_yes_or_no
-from mightnot.text.words import Word, model_form
+from mightnot.text.words import Word
 
 PIECES_PER_BATCH = 1024
 # One contradiction outweighs any agreement, and so does one claim that is left open.
@@ -27,13 +28,12 @@ PRECEDENCE = (CONTRADICTS, UNSURE, AGREES, UNRELATED)
 # How strongly the sentence that bears most on a claim outweighs the others.
 FOCUS = 4
 SURE_FROM = 0.15
-PRONOUNS = ("it", "they", "he", "she", "its", "their", "his", "her")
 _UNRELATED, _UNSURE = map(RELATIONS.index, (UNRELATED, UNSURE))
 
 
 @dataclass(eq=False)
 class Sentence:
-    """A sentence, or a window of a long one, behind `lead` words of context. The rest is filled when it is read."""
+    """A sentence or a window of one, whose first `lead` words are borrowed. The rest is filled when it is read."""
 
     words: list[Word]
     lead: int = 0
@@ -55,13 +55,9 @@ class Sentences:
 
     @cached_property
     def in_context(self) -> list[Sentence]:
-        """A sentence that opens with a pronoun stands behind the one before it, which says who is meant."""
-        found = self.worded[:1]
-        for before, sentence in pairwise(self.worded):
-            refers = model_form(sentence.words[0].text) in PRONOUNS
-            fits = len(before.words) + len(sentence.words) <= MAX_WORDS
-            found.append(Sentence(before.words + sentence.words, len(before.words)) if refers and fits else sentence)
-        return found
+        """One that opens with a pronoun also stands with that spelled out, since the guess may be wrong."""
+        meant = zip(self.worded, antecedents([sentence.words for sentence in self.worded]), strict=True)
+        return self.worded + [Sentence([*subject, *one.words[1:]], len(subject)) for one, subject in meant if subject]
 
     @cached_property
     def partners(self) -> Partners:
@@ -113,7 +109,7 @@ def relate(
     others = (sentence for pair in pairs for text in pair for sentence in text.sentences) if read_all else ()
     _read(reader, list(compared | dict.fromkeys(others)), compared)
     found = dict(_verdicts(reader, met))
-    return [_of_text([_of_claim(claim, found) for claim in text]) for text in meetings]
+    return [_of_text([_of_claim([found[pair] for pair in claim]) for claim in text]) for text in meetings]
 
 
 def _read(reader: Reader, sentences: list[Sentence], compared: dict[Sentence, None]) -> None:
@@ -138,9 +134,9 @@ def _verdicts(reader: Reader, pairs: list[Pair]) -> Iterator[tuple[Pair, Verdict
             spans = dict(zip(ordered[at], map(_claim, ordered[at], sides), strict=True))
             own, other = pairs[at]
             verdict = Verdict(chances, [Evidence(spans[own], spans[other])])
-            if is_yes_or_no(own.words) != is_yes_or_no(other.words[other.lead :]):
+            if is_yes_or_no(own.words) != is_yes_or_no(other.words):
                 verdict = verdict.without(AGREES, CONTRADICTS)
-            clash = differ(quantities(own.words), quantities(other.words[other.lead :]))
+            clash = differ(quantities(own.words), quantities(other.words))
             yield pairs[at], verdict.without(AGREES) if clash else verdict
 
 
@@ -162,17 +158,14 @@ def _claim(sentence: Sentence, logits: Floats) -> Offsets:
     return words[0].start, words[-1].end
 
 
-def _of_claim(pairs: list[Pair], found: dict[Pair, Verdict]) -> Verdict:
+def _of_claim(verdicts: list[Verdict]) -> Verdict:
     """One sentence's verdict, from those with each of its partners."""
-    verdicts = [found[pair] for pair in pairs]
     if len(verdicts) == 1:
         return verdicts[0]
     chances = np.array([verdict.chances for verdict in verdicts])
     bearing = (1 - chances[:, _UNRELATED] - chances[:, _UNSURE] / 2).astype(np.float64) ** FOCUS + 1e-30
     mixed = (bearing @ chances / bearing.sum()).astype(np.float32)
-    # A partner with context may owe its verdict to that context, which is then a partner too.
-    directness = [0.5 if other.lead else 1 for _, other in pairs]
-    return Verdict(mixed, verdicts[(bearing * directness * chances[:, mixed.argmax()]).argmax()].evidence)
+    return Verdict(mixed, verdicts[(bearing * chances[:, mixed.argmax()]).argmax()].evidence)
 
 
 def _of_text(verdicts: list[Verdict]) -> Verdict:
