@@ -141,7 +141,7 @@ class Evidence(NamedTuple):
 
 def _with_evidence(record: "Comparison | Hit") -> dict[str, Any]:
     spans = [{"left": list(left), "right": list(right)} for left, right in record.evidence]
-    return asdict(record) | {"evidence": spans}
+    return vars(record) | {"evidence": spans}
 
 
 @dataclass(frozen=True)

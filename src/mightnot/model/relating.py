@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from mightnot.arrays import Floats, Ids, softmax
+from mightnot.arrays import Floats, Ids, best_reach, softmax
 from mightnot.model.antecedents import antecedents
 from mightnot.model.partners import Partners
 from mightnot.model.passages import SplitText
@@ -40,6 +39,10 @@ class Sentence:
     statement: Statement = field(init=False)
     pieces: Pieces = field(init=False)
     codes: Floats = field(init=False)
+
+    @cached_property
+    def quantities(self) -> set[float | str]:
+        return quantities(self.words)
 
 
 Pair = tuple[Sentence, Sentence]
@@ -136,7 +139,7 @@ def _verdicts(reader: Reader, pairs: list[Pair]) -> Iterator[tuple[Pair, Verdict
             verdict = Verdict(chances, [Evidence(spans[own], spans[other])])
             if is_yes_or_no(own.words) != is_yes_or_no(other.words):
                 verdict = verdict.without(AGREES, CONTRADICTS)
-            clash = differ(quantities(own.words), quantities(other.words))
+            clash = differ(own.quantities, other.quantities)
             yield pairs[at], verdict.without(AGREES) if clash else verdict
 
 
@@ -152,8 +155,8 @@ def _claim(sentence: Sentence, logits: Floats) -> Offsets:
     """The unbroken run of words that is likeliest to be the claim, with no punctuation at its ends."""
     own, gains = sentence.words[sentence.lead :], logits[sentence.pieces.word_starts[sentence.lead :]].tolist()
     peak = gains.index(max(gains))
-    before, after = (list(accumulate(side, initial=0.0)) for side in (gains[:peak][::-1], gains[peak + 1 :]))
-    run = own if gains[peak] < 0 else own[peak - before.index(max(before)) : peak + 1 + after.index(max(after))]
+    before, after = best_reach(gains[:peak][::-1]), best_reach(gains[peak + 1 :])
+    run = own if gains[peak] < 0 else own[peak - before : peak + 1 + after]
     words = [word for word in run if any(map(str.isalnum, word.text))] or run
     return words[0].start, words[-1].end
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
-from mightnot.arrays import Floats, softmax
+from mightnot.arrays import Floats, best_reach, softmax
 from mightnot.model.reader import Reader, Statement, cue_of, in_passes
 from mightnot.runtime.base import WordReading
 from mightnot.schema.factors import NEGATION, UNCERTAINTY
@@ -111,8 +111,7 @@ def _extent(outside: list[float], first: int, last: int) -> tuple[int, int]:
     """The unbroken run of words around a cue that has the most words right, given each one's chance to be outside."""
 
     def reach(side: list[float], limit: float) -> int:
-        gains = list(accumulate((limit - chance for chance in side), initial=0.0))
-        return gains.index(max(gains))
+        return best_reach(limit - chance for chance in side)
 
     return first - reach(outside[:first][::-1], 0.5), last + 1 + reach(outside[last + 1 :], OUTSIDE_FROM)
 

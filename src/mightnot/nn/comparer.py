@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mightnot.nn.batch import PackedPieces
-from mightnot.nn.pretrained import FAR_BELOW, build_transformer, run_layers
+from mightnot.nn.pretrained import FAR_BELOW, further_layers, run_layers
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe
 from mightnot.schema.relations import AGREES, CONTRADICTS, RELATIONS
@@ -36,8 +36,7 @@ class ComparerNetwork(nn.Module):
         super().__init__()
         config, width = recipe.comparer, assets.transformer["hidden_size"]
         self.dropout, self.size = config.dropout, config.size
-        shape = {"num_hidden_layers": config.layers, "vocab_size": 1, "max_position_embeddings": 1}
-        self.layers: Any = build_transformer(assets.transformer | shape).encoder
+        self.layers: Any = further_layers(assets.transformer, config.layers)
         self.topic, self.stance, self.sign = (nn.Linear(width, self.size) for _ in range(3))
         self.traits = nn.Linear(width, TRAITS + 1)
         self.likeness = nn.Parameter(torch.tensor([1.0, 0.3]))

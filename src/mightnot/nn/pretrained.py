@@ -24,6 +24,13 @@ def build_transformer(config: dict[str, Any]) -> Any:
     return BertModel(BertConfig(**config | quiet), add_pooling_layer=False)
 
 
+def further_layers(config: dict[str, Any], count: int) -> Any:
+    """Layers of the encoder's shape, with no embeddings of their own."""
+    return build_transformer(
+        config | {"num_hidden_layers": count, "vocab_size": 1, "max_position_embeddings": 1}
+    ).encoder
+
+
 @contextmanager
 def _precision(device: torch.device, mixed: bool) -> Iterator[None]:
     # On the CPU, the fused kernel's backward pass takes a third of a bfloat16 step.

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from mightnot.editing.steering import steering_width
 from mightnot.nn.batch import PackedPieces
-from mightnot.nn.pretrained import FAR_BELOW, build_transformer, run_layers
+from mightnot.nn.pretrained import FAR_BELOW, further_layers, run_layers
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import Recipe
 
@@ -29,8 +29,7 @@ class RewriterNetwork(nn.Module):
     def __init__(self, recipe: Recipe, assets: Assets) -> None:
         super().__init__()
         self.dropout, size = recipe.rewriter.dropout, assets.transformer["hidden_size"]
-        shape = {"num_hidden_layers": recipe.rewriter.layers, "vocab_size": 1, "max_position_embeddings": 1}
-        self.layers: Any = build_transformer(assets.transformer | shape).encoder
+        self.layers: Any = further_layers(assets.transformer, recipe.rewriter.layers)
         self.steer = nn.Linear(steering_width(len(recipe.factors)), size)
         self.tags = nn.Linear(size, len(assets.rewriter_tags))
         self.votes = nn.Linear(size, len(assets.rewriter_refusals) + 2)
