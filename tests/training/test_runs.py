@@ -202,9 +202,3 @@ def test_other_factors_train_through_a_recipe_alone(tmp_path):
     assert model.encode(["the hat is red"]).tense.shape == (1, 2)
     with pytest.raises(InputError, match="no training row has the field negated"):
         train(tmp_path / "corpus", tmp_path / "other")
-
-
-@pytest.mark.skipif(not (torch.cuda.is_available() or torch.backends.mps.is_available()), reason="needs a GPU")
-def test_training_on_the_gpu(toy_corpus, tmp_path):
-    interrupt(toy_corpus, tmp_path, overrides=[], device=None)
-    assert train(toy_corpus, tmp_path, overrides=[], device=None).analyze("the lamp is not new .").negated

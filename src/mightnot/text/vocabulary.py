@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Self
 
 from tokenizers import Tokenizer, models, trainers
@@ -12,6 +13,7 @@ SPECIALS = ("<start>", "<end>", "<unk>")
 START, END, UNKNOWN = range(len(SPECIALS))
 # Opens a word's first piece. No word holds it, so a list that has it is one of pieces.
 WORD_START = "▁"
+CACHED_WORDS = 50_000
 
 
 class Vocabulary:
@@ -24,6 +26,7 @@ class Vocabulary:
             else None
         )
         self.never_written = [START, UNKNOWN] if self._longest_match else [START]
+        self._ids_of_word = lru_cache(CACHED_WORDS)(self._split)
 
     @classmethod
     def of(cls, texts: Iterable[str], size: int | None = None) -> Self:
@@ -50,7 +53,7 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def _ids_of_word(self, word: str) -> list[int]:
+    def _split(self, word: str) -> list[int]:
         if self._longest_match:
             return [piece.id for piece in self._longest_match.tokenize(WORD_START + word)]
         return [self._ids.get(word, UNKNOWN)]

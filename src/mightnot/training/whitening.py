@@ -49,8 +49,9 @@ class WhitenedMomentum(torch.optim.Optimizer):
             rounded = gradient.to(self._type)
             state["covariance"].mul_(COVARIANCE_MEMORY).add_(product(rounded.T, rounded))
         if step % (MEASURE_EVERY if early else INVERT_EVERY) == 0:
-            # On the CPU, as MPS has no eigh; a non-finite loss is the loop's to report.
-            values, vectors = torch.linalg.eigh(state["covariance"].cpu().nan_to_num(0, 0, 0))
+            # MPS has no eigh; a non-finite loss is the loop's to report.
+            covariance = state["covariance"] if gradient.is_cuda else state["covariance"].cpu()
+            values, vectors = torch.linalg.eigh(covariance.nan_to_num(0, 0, 0))
             relative = values.clamp(min=0) / (values.mean() + 1e-30)
             state["whitener"] = ((vectors * (relative + DAMPING).rsqrt()) @ vectors.T).to(gradient.device)
         return product(state["momentum"].lerp(gradient, 1 - MOMENTUM).to(self._type), state["whitener"].to(self._type))
