@@ -15,7 +15,7 @@ from mightnot.editing.teacher import teacher
 from mightnot.errors import InputError
 from mightnot.files import sha256_of
 from mightnot.preparation import saving
-from mightnot.preparation.public import CORPORA, augmented, mixed, prepare_public
+from mightnot.preparation.public import CORPORA, augmented, mixed, prepare_public, reviews
 from mightnot.preparation.summary import summary_tables
 from mightnot.schema.rows import Row
 from mightnot.schema.word_labels import OTHER_KINDS
@@ -236,3 +236,19 @@ def test_mixed_has_the_word_labels_of_each_origin():
     assert labelled_as(rows["Bats may sing, but can hum."], "kind") == [("may", "epistemic"), ("can", *OTHER_KINDS)]
     studied = rows["Moths were studied."]
     assert (studied.labels["uncertain"], studied.gold, studied.spans) == (False, False, ())
+
+
+def test_sfu_reviews_keeps_the_papers_dev_and_test_out_of_its_training_rows_and_flips(tmp_path, monkeypatch):
+    monkeypatch.setattr(reviews, "AMAZON", mixed.AMAZON)
+    paper, info = (prepare_public(name, tmp_path / name) for name in ("sfu-amazon", "sfu-reviews"))
+    assert all(info["hashes"][split] == paper["hashes"][split] for split in ("dev", "test"))
+    splits = load_corpus(tmp_path / "sfu-reviews").splits
+    rows = list(itertools.chain(*splits.values()))
+    assert len(set(keys(rows))) == len(rows)
+    assert info["statistics"]["train"]["sources"]["amazon"] == 100
+    pairs = [(row, flip) for row, flip in itertools.pairwise(splits["train"]) if flip.source == "flips"]
+    assert len(pairs) > 10
+    for row, flip in pairs:
+        assert row.group == flip.group == row.id
+        assert sum(row.labels[field] != flip.labels[field] for field in row.labels) == 1
+        assert flip.labels["negated"] == bool({"not", "n't"} & set(text_key(flip.text).split()))

@@ -10,6 +10,7 @@ from mightnot.corpus.statistics import factor_statistics
 from mightnot.errors import InputError
 from mightnot.preparation.public.augmented import AMAZON, YELP, build_augmented
 from mightnot.preparation.public.mixed import build_mixed
+from mightnot.preparation.public.reviews import build_reviews
 from mightnot.preparation.saving import build_once
 from mightnot.preparation.unsaved import UnsavedCorpus
 
@@ -36,6 +37,7 @@ def _build_comparisons(seed: int) -> UnsavedCorpus:
 CORPORA: dict[str, Callable[[int], UnsavedCorpus]] = {
     "sfu-amazon": partial(build_augmented, AMAZON),
     "sfu-yelp": partial(build_augmented, YELP),
+    "sfu-reviews": build_reviews,
     "mixed": build_mixed,
     "rewrites": _build_rewrites,
     "comparisons": _build_comparisons,
