@@ -56,8 +56,12 @@ def matmul_rates(square: torch.Tensor, mixed: bool) -> dict[str, float]:
     return {name: 2 * SQUARE**3 / timeit.timeit(route, number=1) for name, route in routes.items()}
 
 
-def measure(name: str, data: str, steps: int, threads: int, precision: str) -> str:
-    recipe, rows = load_recipe(name, [f"training.precision={precision}"]), load_corpus(data).splits["train"]
+def precisions() -> list[str]:
+    return ["float32", "bfloat16"] if has_fast_bfloat16(torch.device("cpu")) else ["float32"]
+
+
+def measure(name: str, data: str, steps: int, threads: int, precision: str, settings: list[str]) -> str:
+    recipe, rows = load_recipe(name, [*settings, f"training.precision={precision}"]), load_corpus(data).splits["train"]
     sampler = MixingSampler(rows, recipe.training.batch_size, recipe.training.gold_share, recipe.seed)
     # The whitening optimiser works harder in its first steps, and kernels are still being compiled.
     warm_up = 3 * INVERT_EVERY if recipe.training.whiten else 5
@@ -89,14 +93,14 @@ def main() -> None:
     parser.add_argument("--data", required=True, help="a corpus folder")
     parser.add_argument("--steps", type=int, default=2 * INVERT_EVERY, help="4 or more")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a change to every recipe")
     arguments = parser.parse_args()
     print(f"| Recipe | Precision | Sentences/s | Peak memory | Model GFLOP/s | {' | '.join(ROUTES)} |")
     print("|---" * (5 + len(ROUTES)) + "|")
-    precisions = ["float32", "bfloat16"] if has_fast_bfloat16(torch.device("cpu")) else ["float32"]
-    for name, precision in itertools.product(arguments.recipes, precisions):
+    for name, precision in itertools.product(arguments.recipes, precisions()):
         # A process each, so that peak memory is the recipe's own.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            row = pool.submit(measure, name, arguments.data, arguments.steps, arguments.threads, precision)
+            row = pool.submit(measure, name, arguments.data, arguments.steps, arguments.threads, precision, arguments.set)
             print(row.result(), flush=True)
 
 
