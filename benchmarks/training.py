@@ -100,7 +100,9 @@ def main() -> None:
     for name, precision in itertools.product(arguments.recipes, precisions()):
         # A process each, so that peak memory is the recipe's own.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            row = pool.submit(measure, name, arguments.data, arguments.steps, arguments.threads, precision, arguments.set)
+            row = pool.submit(
+                measure, name, arguments.data, arguments.steps, arguments.threads, precision, arguments.set
+            )
             print(row.result(), flush=True)
 
 

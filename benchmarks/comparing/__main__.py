@@ -15,6 +15,7 @@ TUNING = {
     "nevir": measures.paired_accuracy,
     "harm": measures.harm,
     "cases": measures.cases,
+    "captions": measures.captions,
     "search": search,
     "speed": measures.speed,
 }

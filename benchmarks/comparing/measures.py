@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
@@ -71,11 +72,21 @@ def opposites(system: System, _: bool) -> Figures:
 
 
 def contradictions(system: System, _: bool) -> Figures:
-    rows = sick.read_pairs()
-    if relations := system.relations([(second, first) for first, second, _ in rows]):
-        truth, found = [label == "contradiction" for *_, label in rows], [one == "contradicts" for one in relations]
+    rows = [(second, first, label == "contradiction") for first, second, label in sick.read_pairs()]
+    return _contradictions(system, "SICK", rows)
+
+
+def captions(system: System, _: bool) -> Figures:
+    """Model-written and model-labelled pairs of SICK's kind, to tune on in its place."""
+    lines = (line.split("\t") for line in Path(__file__).with_name("captions.tsv").read_text("utf-8").splitlines()[1:])
+    return _contradictions(system, "Captions", [(left, right, label == "contradicts") for left, right, label in lines])
+
+
+def _contradictions(system: System, name: str, rows: list[tuple[str, str, bool]]) -> Figures:
+    if relations := system.relations([(left, right) for left, right, _ in rows]):
+        truth, found = [label for *_, label in rows], [one == "contradicts" for one in relations]
         precision, recall, f1, _ = precision_recall_fscore_support(truth, found, average="binary")
-        yield "SICK, `contradicts`: F1, precision, recall", f"{f1:.3f}, {precision:.3f}, {recall:.3f}"
+        yield f"{name}, `contradicts`: F1, precision, recall", f"{f1:.3f}, {precision:.3f}, {recall:.3f}"
 
 
 def cases(system: System, _: bool) -> Figures:
