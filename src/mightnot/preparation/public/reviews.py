@@ -15,14 +15,20 @@ from mightnot.preparation.unsaved import UnsavedCorpus
 from mightnot.schema.rows import Row
 
 # How many rows the shipped model is asked to bring to each state.
-FLIPS = {("negated", False): 30_000, ("uncertain", False): 25_000, ("negated", True): 45_000, ("uncertain", True): 45_000}
+FLIPS = {
+    ("negated", False): 30_000,
+    ("uncertain", False): 25_000,
+    ("negated", True): 45_000,
+    ("uncertain", True): 45_000,
+}
 # Yelp's publishers wrote this for every number.
 NUMBER = "_num_"
 
 
 def build_reviews(seed: int) -> UnsavedCorpus:
     corpus = build_augmented(replace(AMAZON, train=None), seed)
-    assert (labeller := corpus.labeller)
+    labeller = corpus.labeller
+    assert labeller
     sieve = Sieve(seen={text_key(row.text) for rows in corpus.splits.values() for row in rows})
     counts: dict[str, Counter[str]] = {"yelp": Counter(), "flips": Counter()}
     yelp = [
@@ -39,9 +45,7 @@ def build_reviews(seed: int) -> UnsavedCorpus:
         for flip in _flips(rows, labeller, seed)
         if sieve.admits(flip.text, counts["flips"]) and not is_reserved(flip.text, scored)
     }
-    train = [
-        one for row in rows for one in ([replace(row, group=row.id), flips[row.id]] if row.id in flips else [row])
-    ]
+    train = [one for row in rows for one in ([replace(row, group=row.id), flips[row.id]] if row.id in flips else [row])]
     return replace(corpus, splits=corpus.splits | {"train": train}, counts={**corpus.counts, **counts})
 
 
