@@ -80,6 +80,17 @@ def test_more_training_moves_every_weight_of_the_comparer(
     assert {name for name in own if not name.endswith("key.bias")} <= moved(comparer_model, tmp_path) <= own
 
 
+def test_a_finished_model_keeps_a_share_of_its_start(comparer_model, comparer_settings, counterpart_corpus, tmp_path):
+    overrides = [*comparer_settings, f"training.start_from='{comparer_model}'"]
+    for share in 0, 0.25:
+        settings = [*overrides, f"training.start_share={share}"]
+        train(counterpart_corpus, tmp_path / str(share), "comparer-again", settings, steps=2)
+    start, trained, mixed = map(stored, (comparer_model, tmp_path / "0", tmp_path / "0.25"))
+    expected = {name: 0.25 * start[name] + 0.75 * trained[name] for name in start}
+    torch.testing.assert_close(mixed, expected, atol=1e-6, rtol=1e-6)
+    assert moved(comparer_model, tmp_path / "0.25") == moved(comparer_model, tmp_path / "0") != set()
+
+
 def test_a_stopped_run_resumes_to_the_same_weights(comparer_settings, counterpart_corpus, tmp_path):
     options = {"recipe": "comparer", "overrides": [*comparer_settings, "training.steps=8"]}
     train(counterpart_corpus, tmp_path / "whole", **options)
@@ -177,6 +188,7 @@ def test_the_claim_stays_with_its_text_when_a_pair_is_turned_round(comparer_mode
     [
         ("smoke", ["comparer.layers=1"], "a comparer needs decoder.kind"),
         ("default", ["comparer.layers=1"], "a new comparer is trained in a run of its own"),
+        ("smoke", ["training.start_share=0.5"], "start_share needs a model"),
         ("comparer", ["comparer.layers=0"], "needs comparer.layers"),
         ("comparer", ["training.start_from=none"], "a model in training.start_from"),
         ("comparer", ["training.only_rewriter=true"], "give one of"),

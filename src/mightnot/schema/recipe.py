@@ -293,6 +293,7 @@ class TrainingConfig(Section):
     checkpoint_seconds: Weight = 120.0
     threads: Count | None = None
     start_from: str | None = None
+    start_share: Share = 0.0
     only_rewriter: bool = False
     only_comparer: bool = False
 
@@ -379,6 +380,8 @@ class Recipe(Section):
             raise ValueError("objectives.invariance.erased needs the edit decoder, and must be below content_size")
         if objectives.anchor.weight and not self.training.start_from:
             raise ValueError("objectives.anchor needs a model in training.start_from")
+        if self.training.start_share and not self.training.start_from:
+            raise ValueError("training.start_share needs a model in training.start_from")
         needs_pieces = decoder.kind == "edit" or objectives.cues.weight or objectives.similarity.weight
         if needs_pieces and encoder.kind != "pretrained":
             raise ValueError('the edit decoder, cues and similarity need encoder.kind = "pretrained"')

@@ -23,6 +23,7 @@ from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import DecoderConfig
 from mightnot.schema.rows import Row
 from mightnot.storage.folder import DENSITY, WEIGHTS, Head, Manifest, open_folder, write_folder
+from mightnot.storage.weights import read_weights
 from mightnot.text.words import split_words
 from mightnot.training.calibration import fit_calibration
 from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
@@ -166,7 +167,15 @@ class Run:
         if self.state.best_step == self.state.steps:
             self._publish(self._manifest({}, finished=False), {})
 
+    def _mix_with_start(self) -> None:
+        """A weight that the starting model lacks, or has in another shape, stays as it was trained."""
+        for name, first in read_weights(open_folder(self.config.start_from)).items():
+            if name in self.best and first.shape == self.best[name].shape and first.is_floating_point():
+                self.best[name] = self.best[name].lerp(first, self.config.start_share)
+
     def _finish(self) -> None:
+        if self.config.start_share:
+            self._mix_with_start()
         self.learner.vae.load_weights(self.best)
         if self.learner.recipe.objectives.invariance.erased and not self.config.only:
             erase_flips(self.learner, self.corpus.splits["train"])
