@@ -180,6 +180,13 @@ def test_markdown_has_the_tables_and_its_pictures_beside_it(tmp_path):
     assert (tmp_path / "my page-mig-paper.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_markdown_has_the_training_curves(tmp_path):
+    history = [{"step": step, "train": {"loss": 2 / step}, "dev": {"loss": 3 / step}} for step in (1, 2)]
+    write_report(results() | {"training": {"history": history}}, tmp_path / "page.md")
+    assert "![Training curves](page-training.png)" in (tmp_path / "page.md").read_text(encoding="utf-8")
+    assert (tmp_path / "page-training.png").read_bytes().startswith(b"\x89PNG")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from mightnot.report.figures import Picture, gap_picture, latent_picture
+from mightnot.report.figures import Picture, gap_picture, latent_picture, training_picture
 from mightnot.report.grid import FLAG_NOTE, Cell, Table
 from mightnot.report.published import OBJECTIVES
 from mightnot.report.runs import Run
@@ -47,7 +47,10 @@ def markdown_files(runs: Sequence[Run], out: Path) -> dict[Path, bytes]:
             *_tables(strict_tables(runs)),
             *picture("mig-strict", "MIG over resamples", gap_picture(runs, "strict")),
         ],
-        "Models": ["\n".join(f"- {_text(f'{run.label}: {run.origin}')}" for run in runs)],
+        "Models": [
+            "\n".join(f"- {_text(f'{run.label}: {run.origin}')}" for run in runs),
+            *picture("training", "Training curves", training_picture(runs)),
+        ],
     }
     for title, section in sections.items():
         blocks += [f"## {title}", *section] if section else []
