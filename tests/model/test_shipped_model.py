@@ -20,7 +20,6 @@ KNOWN_MISSES = {
     "Ms Okafor, a law professor, has specialized in copyright.",
     "I can't thank you enough.",
     "Dell has three rivals and Acme may be the next.",
-    "The gas is flammable.",
 }
 
 
@@ -36,7 +35,7 @@ def test_the_cases_of_compare(model, cases):
     wrong = [
         case for case in cases("compare") if model.compare(case["left"], case["right"]).relation != case["relation"]
     ]
-    assert {case["left"] for case in wrong} <= KNOWN_MISSES
+    assert not wrong
 
 
 def test_a_match_ignores_case_spacing_and_contractions_and_nothing_else():
