@@ -116,11 +116,18 @@ def test_generate(use, model):
 
     assert lines("reconstruct", first, "--method", "beam") == [model.reconstruct(first, method="beam")]
     assert lines("sample", "-n", 3, "--negated", "--seed", 4) == model.sample(3, method="greedy", seed=4, negated=True)
+    assert lines("sample", "--candidates", 1) == model.sample(10, candidates=1) != model.sample(10)
+    assert lines("sample", "--spread", 2) == model.sample(10, spread=2) != model.sample(10)
     assert lines("sample", "--prior") == model.sample_prior(10)
     assert lines("interpolate", first, second, "--steps", 3) == model.interpolate(first, second, steps=3)
     assert lines("transfer", first, "--source", second, "--factor", "negation") == [
         model.transfer(first, second, factors=["negation"])
     ]
+
+
+def test_generate_needs_no_model_named(cli):
+    assert cli("generate", "sample", "-n", 2).out.splitlines() == load(generative=True).sample(2)
+    assert "leave out --candidates" in cli("generate", "sample", "--prior", "--candidates", 2, status=2).err
 
 
 def test_train_evaluate_report(cli, toy_corpus, tmp_path):

@@ -41,7 +41,7 @@ def test_a_model_with_word_pieces_and_a_density_writes_what_it_wrote(stored, exp
     model = mightnot.load(stored / name, device=device)
     written = json.loads((stored / "written.json").read_text(encoding="utf-8"))[name]
     assert model.reconstruct(expected["texts"], "beam") == written["reconstructions"]
-    assert model.sample(3, negated=True) == written["samples"]
+    assert model.sample(3, negated=True, candidates=1, spread=1) == written["samples"]
 
 
 def test_a_model_with_no_density_samples_from_the_prior(stored):

@@ -71,7 +71,7 @@ def test_the_score_is_signed_by_polarity_and_shrunk_by_certainty(model):
 
 
 def test_an_edit_model_names_one_that_can_generate(model):
-    with pytest.raises(UnsupportedError, match="cpu/full"):
+    with pytest.raises(UnsupportedError, match="generative=True"):
         model.sample(1)
 
 

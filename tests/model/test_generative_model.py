@@ -67,6 +67,14 @@ def test_samples_are_more_like_the_corpus_than_draws_from_the_prior(model, toy_c
     assert model.sample(0) == []
 
 
+def test_more_candidates_give_more_sentences_of_the_corpus(model, toy_corpus):
+    known = {row.text for rows in load_corpus(toy_corpus).splits.values() for row in rows}
+    one, many = (sum(text in known for text in model.sample(200, "sample", candidates=n)) for n in (1, 16))
+    assert many > one
+    with pytest.raises(InputError, match="candidates"):
+        model.sample(1, candidates=0)
+
+
 def test_a_model_of_word_pieces_never_writes_the_unknown_token(toy_corpus, tmp_path):
     settings = ["decoder.word_pieces=true", "decoder.vocabulary_size=40"]
     model = mightnot.train("smoke", toy_corpus, tmp_path, steps=1, overrides=settings, progress=False)

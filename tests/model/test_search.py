@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from mightnot.model.search import beam_search, drawn, likeliest, unroll
+from mightnot.model.search import beam_search, drawn, likeliest, sureness, unroll
 from mightnot.text.vocabulary import END, START
 
 A, B, C = 3, 4, 5
@@ -48,3 +48,12 @@ def test_an_impossible_token_is_never_drawn():
 def test_a_seed_draws_what_pytorchs_generator_does(seed):
     points = torch.rand(50, generator=torch.Generator().manual_seed(seed))
     assert drawn(seed)(np.zeros((50, 64), np.float32)).tolist() == (64 * points).long().tolist()
+
+
+def test_sureness_is_the_mean_log_probability_of_each_rows_own_tokens():
+    def from_own_starts(tokens, parents):
+        return chain(np.array([B, START, A]) if tokens[0] == START else tokens, parents)
+
+    expected = [np.log(0.9), np.log(0.6 * 0.4) / 3, np.log(0.4) / 2]
+    assert sureness(from_own_starts, 3, 5) == pytest.approx(expected, abs=1e-6)
+    assert sureness(chain, 1, 1) == pytest.approx([np.log(0.6)])

@@ -51,6 +51,7 @@ def test_an_edit_model_neither_decodes_nor_shows_latents(visit, client):
     assert "needs an LSTM decoder" in client.post("/v1/decode", json={"latents": latents}).json()["error"]
     settle(page := visit())
     expect(page.locator(".latents")).to_have_count(0)
+    expect(page.locator("#latents-note")).to_be_visible()
 
 
 def test_the_playground_reconstructs_drags_and_walks(visit, server, writer):

@@ -7,12 +7,13 @@ from typer import Argument, Option, Typer
 
 from mightnot.cli import options as shared
 from mightnot.cli.groups import Loading, Reading, Writing, with_groups
+from mightnot.errors import InputError
 from mightnot.tables.records import Fields, Table
 
 if TYPE_CHECKING:
     from mightnot.cli.streams import Destination
 
-app = Typer(help="Write text from latents, with an LSTM-decoder model.", rich_markup_mode=None)
+app = Typer(help="Write text from latents, by default with the model generative.", rich_markup_mode=None)
 
 Method = Annotated[Literal["greedy", "sample", "beam"], Option(help="How each word is chosen.")]
 
@@ -32,7 +33,7 @@ def reconstruct(
     """Encode texts and decode them again."""
     destination = _destination(writing, bool(texts))
     with reading.open(texts) as table:
-        loaded = loading.load()
+        loaded = loading.load(generative=True)
         _write_each(
             table,
             lambda chunk: loaded.reconstruct(chunk, method=method, seed=seed, beam_size=beam_size),
@@ -52,6 +53,10 @@ def sample(
     certain: shared.Certain = False,
     to: shared.To = None,
     prior: Annotated[bool, Option("--prior", help="Draw from the prior, far from most sentences.")] = False,
+    candidates: Annotated[
+        int | None, Option(min=1, metavar="N", help="Keep the surest of so many draws for each text.")
+    ] = None,
+    spread: Annotated[float | None, Option(metavar="X", help="Scale the draws: 1 is as wide as the data.")] = None,
     method: Method = "greedy",
     seed: shared.Seed = 0,
     format: shared.Format = None,
@@ -59,9 +64,12 @@ def sample(
 ) -> None:
     """Draw new texts from where the training sentences lie."""
     destination = _destination(Writing(format, output), typed=True)
+    options = {name: value for name, value in (("candidates", candidates), ("spread", spread)) if value is not None}
+    if prior and options:
+        raise InputError("--prior keeps every draw as it is; leave out --candidates and --spread")
     wanted = shared.wanted_states(negated, affirmed, uncertain, certain, to)
-    loaded = shared.load_model(model, device)
-    states = shared.factor_states(loaded, wanted)
+    loaded = shared.load_model(model, device, generative=True)
+    states = shared.factor_states(loaded, wanted) | options
     draw = loaded.sample_prior if prior else loaded.sample
     _write_all(draw(count, method=method, seed=seed, **states), destination)
 
@@ -81,7 +89,7 @@ def interpolate(
 ) -> None:
     """Decode points on the line between two texts."""
     destination = _destination(Writing(format, output), typed=True)
-    loaded = loading.load()
+    loaded = loading.load(generative=True)
     _write_all(loaded.interpolate(start, end, steps=steps, method=method, seed=seed), destination)
 
 
@@ -101,7 +109,7 @@ def transfer(
     """Decode the content of texts with another text's factors."""
     destination = _destination(writing, bool(texts))
     with reading.open(texts) as table:
-        loaded = loading.load()
+        loaded = loading.load(generative=True)
         _write_each(
             table,
             lambda chunk: loaded.transfer(chunk, source, factors=factor, method=method, seed=seed),

@@ -71,8 +71,8 @@ class Loading:
     code: shared.Code = None
     read_as: shared.ReadAs = None
 
-    def load(self) -> "Model":
-        return shared.load_model(self.model, self.device, self.read_as)
+    def load(self, generative: bool = False) -> "Model":
+        return shared.load_model(self.model, self.device, self.read_as, generative)
 
 
 @dataclass

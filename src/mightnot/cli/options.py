@@ -26,7 +26,7 @@ Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet 
 
 ModelSource = Annotated[
     str | None,
-    Option("--model", "-m", metavar="MODEL", help="A model folder or hf://OWNER/NAME; by default the shipped model."),
+    Option("--model", "-m", metavar="MODEL", help="A folder, hf://OWNER/NAME, or a shipped one: default, generative."),
 ]
 Device = Annotated[
     str | None,
@@ -70,11 +70,13 @@ Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seed of th
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what --out holds.")]
 
 
-def load_model(source: str | None, device: str | None, read_as: Path | None = None) -> "Model":
+def load_model(
+    source: str | None, device: str | None, read_as: Path | None = None, generative: bool = False
+) -> "Model":
     from mightnot.cli.shorthand_file import read_shorthand
     from mightnot.model import load
 
-    return load(source, device=device, read_as=read_shorthand(read_as) if read_as else None)
+    return load(source, device=device, read_as=read_shorthand(read_as) if read_as else None, generative=generative)
 
 
 def wanted_states(

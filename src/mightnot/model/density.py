@@ -1,6 +1,6 @@
 """Where a model's training sentences lie among its latents: a Gaussian mixture to draw new ones from."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from io import BytesIO
 from typing import Self
 
@@ -24,6 +24,10 @@ class Density:
     def to_bytes(self) -> bytes:
         np.savez(buffer := BytesIO(), **asdict(self))
         return buffer.getvalue()
+
+    def scaled(self, spread: float) -> Self:
+        """With each component's standard deviations multiplied by `spread`."""
+        return replace(self, covariances=self.covariances.astype(np.float64) * spread**2)
 
     def draw(self, count: int, rng: np.random.Generator, given: dict[int, float]) -> Floats:
         """Draws from the mixture on the condition that some columns have the `given` values."""

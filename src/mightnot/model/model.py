@@ -51,6 +51,9 @@ from mightnot.text.shorthand import Shorthand
 
 Result = TypeVar("Result")
 REWRITE_OPTIONS = ("segment", "hedged", "certainty", "at", "contractions", "min_confidence")
+CANDIDATES, SPREAD = 16, 0.5
+SPREAD_RANGE = (0.01, 10)
+USE_GENERATIVE = "use load(generative=True), or --model generative"
 USE_SHIPPED = "use the shipped model, default, or one fine-tuned from it"
 
 
@@ -213,8 +216,7 @@ class Model:
 
         It takes the options of `rewrite_to` too, but for any that is the name of one of this model's factors.
         """
-        own = {name for factor in self.factors for name in (factor.name, factor.field)}
-        options = {name: states.pop(name) for name in REWRITE_OPTIONS if name in states and name not in own}
+        options = self._options(states, REWRITE_OPTIONS)
         states = {"negated": negated, "uncertain": uncertain, **states}
         return self.rewrite_to(texts, states, alternatives=alternatives, **options)
 
@@ -373,8 +375,18 @@ class Model:
         """Decode draws from where the training sentences lie, or from the prior if the model does not store that.
 
         A factor given a state is set to that class's mean, and the other latents are drawn to suit it.
+        It also takes `spread`, which scales the mixture's standard deviations, and `candidates`: of so many draws
+        for each text, the one that the decoder is surest of is kept.
         """
-        return self.decode(self._draw(self._density, count, seed, states), method, seed, beam_size)
+        options = self._options(states, ["candidates", "spread"])
+        candidates, spread = (
+            options.get("candidates", CANDIDATES if self._density else 1),
+            options.get("spread", SPREAD),
+        )
+        if not SPREAD_RANGE[0] <= spread <= SPREAD_RANGE[1]:
+            raise InputError(f"spread must be from {SPREAD_RANGE[0]} to {SPREAD_RANGE[1]}, not {spread}")
+        density = self._density.scaled(spread) if self._density else None
+        return self.decode(self._draw(density, count, seed, states, candidates), method, seed, beam_size)
 
     def sample_prior(
         self, count: int = 1, method: Method = "greedy", seed: int = 0, beam_size: int = 4, **states: Label
@@ -382,17 +394,20 @@ class Model:
         """Decode draws from the prior. A factor given a state is set to that class's mean."""
         return self.decode(self._draw(None, count, seed, states), method, seed, beam_size)
 
-    def _draw(self, density: Density | None, count: int, seed: int, states: Mapping[str, Label]) -> dict[str, Floats]:
+    def _draw(
+        self, density: Density | None, count: int, seed: int, states: Mapping[str, Label], candidates: int = 1
+    ) -> dict[str, Floats]:
         self._require_generative("sample")
         _require_at_least("count", count, 0)
         _require_at_least("seed", seed, 0)
+        _require_at_least("candidates", candidates, 1)
         given: dict[int, float] = {}
         for name, index in self._targets(states).items():
             given |= dict(enumerate(self.class_means[name][index], self._reader.columns[name].start))
-        rng = np.random.default_rng(seed)
-        z = density.draw(count, rng, given) if density else rng.standard_normal((count, self._reader.width), np.float32)
+        rng, rows = np.random.default_rng(seed), count * candidates
+        z = density.draw(rows, rng, given) if density else rng.standard_normal((rows, self._reader.width), np.float32)
         z[:, list(given)] = list(given.values())
-        return self._reader.split(z)
+        return self._reader.split(self._writer.surest(z, candidates) if rows > count else z)
 
     def interpolate(
         self,
@@ -453,6 +468,11 @@ class Model:
         judge = Judge(self._reader, self._assets, self._calibration)
         return Rewriter(self._words, judge, self.recipe.rewriter.min_confidence)
 
+    def _options(self, states: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+        """Take these out of `states`, unless a factor of the model has the same name."""
+        own = {name for factor in self.factors for name in (factor.name, factor.field)}
+        return {name: states.pop(name) for name in names if name in states and name not in own}
+
     def _factor(self, key: str) -> Any:
         for factor in self.factors:
             if key in (factor.name, factor.field):
@@ -465,7 +485,7 @@ class Model:
 
     def _require_generative(self, call: str) -> None:
         if not self.generative:
-            raise UnsupportedError(f"{call} needs an LSTM decoder, and this model edits; train one with cpu/full")
+            raise UnsupportedError(f"{call} needs an LSTM decoder, and this model edits; {USE_GENERATIVE}")
 
     def _require_word_labels(self, call: str, has_them: bool) -> None:
         if not has_them:

@@ -44,6 +44,20 @@ def unroll(next_logits: NextLogits, count: int, max_length: int, choose: Choice)
     return sentences
 
 
+def sureness(next_logits: NextLogits, count: int, max_length: int) -> Floats:
+    """For each row, the mean log-probability of the tokens that greedy decoding writes."""
+    steps: list[Floats] = []
+
+    def choose(logits: Floats) -> Ids:
+        steps.append(np.log(softmax(logits).max(1)))
+        return likeliest(logits)
+
+    lengths = np.array([len(ids) for ids in unroll(next_logits, count, max_length, choose)])
+    chosen = np.arange(len(steps))[:, None] <= lengths
+    totals = np.bincount(chosen.nonzero()[1], np.concatenate(steps))
+    return (totals / chosen.sum(0)).astype(np.float32)
+
+
 def beam_search(next_logits: NextLogits, count: int, max_length: int, width: int) -> list[list[list[int]]]:
     """Up to `width` sentences a row, the likeliest first."""
     rows = np.arange(count, dtype=np.int64)[:, None]

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mightnot.arrays import Floats, Ids
-from mightnot.model.search import beam_search, drawn, likeliest, unroll
+from mightnot.model.search import beam_search, drawn, likeliest, sureness, unroll
 from mightnot.runtime.base import NextLogits, Runtime
 from mightnot.schema.assets import Assets
 from mightnot.schema.recipe import DecoderConfig
@@ -31,6 +31,12 @@ class Writer:
             search = (self._next_logits(chunk), len(chunk), self.max_length)
             found += beam_search(*search, beam_size) if method == "beam" else [[ids] for ids in unroll(*search, choose)]
         return [[self._vocabulary.text(ids) for ids in hypotheses] for hypotheses in found]
+
+    def surest(self, z: Floats, candidates: int) -> Floats:
+        """Of each run of so many rows, the one that the decoder is surest of."""
+        chunks = (z[at : at + HYPOTHESES_PER_BATCH] for at in range(0, len(z), HYPOTHESES_PER_BATCH))
+        scores = [score for one in chunks for score in sureness(self._next_logits(one), len(one), self.max_length)]
+        return z[np.reshape(scores, (-1, candidates)).argmax(1) + np.arange(0, len(z), candidates)]
 
     def _next_logits(self, z: Floats) -> NextLogits:
         advance = self._runtime.next_logits(z)

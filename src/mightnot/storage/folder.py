@@ -27,6 +27,8 @@ GRAPHS = {
 }
 FILES = (MANIFEST, ASSETS, TOKENIZER, WEIGHTS, DENSITY, *GRAPHS.values())
 SHIPPED = Path(__file__).parent / "shipped"
+GENERATIVE = "generative"
+PACKAGED = {"default": SHIPPED, GENERATIVE: Path(__file__).parent / GENERATIVE}
 
 
 class Head(BaseModel):
@@ -81,7 +83,7 @@ class ModelFolder:
 
 
 def open_folder(source: str | Path | None) -> ModelFolder:
-    """Open a folder or a Hub address; None and "default" (if no folder has that name) are the shipped model."""
+    """Open a folder or a Hub address; None is the shipped model, and so is "default" if no folder has that name."""
     path = _locate(source)
     try:
         manifest = (path / MANIFEST).read_bytes()
@@ -91,8 +93,10 @@ def open_folder(source: str | Path | None) -> ModelFolder:
 
 
 def _locate(source: str | Path | None) -> Path:
-    if source is None or (source == "default" and not Path(source).exists()):
+    if source is None:
         return SHIPPED
+    if isinstance(source, str) and source in PACKAGED and not Path(source).exists():
+        return PACKAGED[source]
     if hub.is_address(source):
         path = hub.download(source, FILES)
         if not (path / MANIFEST).is_file():

@@ -119,6 +119,7 @@ try {
   }
   document.querySelector("main").hidden = false;
   byId("variants-note").hidden = !model.generative;
+  byId("latents-note").hidden = model.generative;
   byId("terms-card").hidden = !model.assesses;
   const factors = describeFactors(model.factors);
   startReading(factors, model);
