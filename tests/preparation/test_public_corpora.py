@@ -164,7 +164,7 @@ def test_a_run_that_was_cut_off_is_done_again(tmp_path, monkeypatch):
 
 
 def test_a_wrong_name_or_folder_is_refused(tmp_path):
-    with pytest.raises(InputError, match="sfu-amazon, sfu-yelp, mixed"):
+    with pytest.raises(InputError, match="sfu-amazon, sfu-yelp, sfu-reviews, mixed"):
         prepare_public("amazon", tmp_path)
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot make the folder"):

@@ -1,7 +1,7 @@
 """Commands that decode text from latents alone."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
@@ -69,7 +69,7 @@ def sample(
         raise InputError("--prior keeps every draw as it is; leave out --candidates and --spread")
     wanted = shared.wanted_states(negated, affirmed, uncertain, certain, to)
     loaded = shared.load_model(model, device, generative=True)
-    states = shared.factor_states(loaded, wanted) | options
+    states: dict[str, Any] = shared.factor_states(loaded, wanted) | options
     draw = loaded.sample_prior if prior else loaded.sample
     _write_all(draw(count, method=method, seed=seed, **states), destination)
 

@@ -27,7 +27,7 @@ class Density:
 
     def scaled(self, spread: float) -> Self:
         """With each component's standard deviations multiplied by `spread`."""
-        return replace(self, covariances=self.covariances.astype(np.float64) * spread**2)
+        return replace(self, covariances=self.covariances * spread**2)
 
     def draw(self, count: int, rng: np.random.Generator, given: dict[int, float]) -> Floats:
         """Draws from the mixture on the condition that some columns have the `given` values."""
