@@ -379,10 +379,8 @@ class Model:
         for each text, the one that the decoder is surest of is kept.
         """
         options = self._options(states, ["candidates", "spread"])
-        candidates, spread = (
-            options.get("candidates", CANDIDATES if self._density else 1),
-            options.get("spread", SPREAD),
-        )
+        candidates = options.get("candidates", CANDIDATES if self._density else 1)
+        spread = options.get("spread", SPREAD)
         if not SPREAD_RANGE[0] <= spread <= SPREAD_RANGE[1]:
             raise InputError(f"spread must be from {SPREAD_RANGE[0]} to {SPREAD_RANGE[1]}, not {spread}")
         density = self._density.scaled(spread) if self._density else None

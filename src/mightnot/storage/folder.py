@@ -83,7 +83,7 @@ class ModelFolder:
 
 
 def open_folder(source: str | Path | None) -> ModelFolder:
-    """Open a folder or a Hub address; None is the shipped model, and so is "default" if no folder has that name."""
+    """Open a folder or Hub address; None is the shipped model. A name in PACKAGED yields to a folder of that name."""
     path = _locate(source)
     try:
         manifest = (path / MANIFEST).read_bytes()
