@@ -50,7 +50,8 @@ def matmul_rates(square: torch.Tensor, mixed: bool) -> dict[str, float]:
     """FLOP/s on one large square product, by each route."""
     array, rounded = square.numpy(), square.bfloat16()
     routes = {"PyTorch": lambda: square @ square, "NumPy": lambda: array @ array}
-    routes["oneDNN"] = lambda: product(square, square)
+    if torch.backends.cpu.get_cpu_capability() == "AVX512":
+        routes["oneDNN"] = lambda: product(square, square)
     if mixed:
         routes["bfloat16"] = lambda: rounded @ rounded
     return {name: 2 * SQUARE**3 / timeit.timeit(route, number=1) for name, route in routes.items()}

@@ -18,8 +18,9 @@ OPERATORS = {
 
 
 @pytest.fixture
-def losses(toy_corpus):
-    """Of two steps, at a size that takes the fast products."""
+def losses(toy_corpus, monkeypatch):
+    """Of two steps, at a size and on a CPU that take the fast products."""
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX512")
     rows = load_corpus(toy_corpus).splits["train"][:8]
     recipe = load_recipe("smoke", ["encoder.hidden_size=128", "training.whiten=false"])
 
@@ -37,6 +38,12 @@ def test_training_is_the_same_without_pytorchs_private_product(losses, monkeypat
     expected = losses()
     monkeypatch.setattr(torch.ops, "mkldnn", SimpleNamespace(**OPERATORS[change]))
     assert losses() == pytest.approx(expected, rel=1e-3)
+    assert matmul._onednn() is None
+
+
+def test_the_private_product_is_left_alone_without_avx512(losses, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
+    losses()
     assert matmul._onednn() is None
 
 

@@ -1,6 +1,5 @@
 """Large matrix products, by the fastest route that the device has."""
 
-import platform
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -14,11 +13,11 @@ _SMALLEST_MATRIX = 2**15
 
 @cache
 def _onednn() -> Callable[[Tensor, Tensor, Tensor | None], Tensor] | None:
-    """PyTorch sends float32 to MKL, which on AMD's CPUs runs at less than half of oneDNN's speed.
+    """PyTorch sends float32 to MKL, which leaves AVX-512 unused on AMD's CPUs. Without AVX-512, MKL is the faster.
 
-    Its way to oneDNN is private, so it is taken only if it is still there and gets a small product right.
+    PyTorch's way to oneDNN is private, so it is taken only if it is still there and gets a small product right.
     """
-    if platform.machine() not in ("x86_64", "AMD64"):
+    if torch.backends.cpu.get_cpu_capability() != "AVX512":
         return None
 
     def multiply(left: Tensor, right: Tensor, bias: Tensor | None) -> Tensor:
