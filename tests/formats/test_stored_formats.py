@@ -47,6 +47,8 @@ def test_a_model_with_word_pieces_and_a_density_writes_what_it_wrote(stored, exp
 def test_a_model_with_no_density_samples_from_the_prior(stored):
     model = mightnot.load(stored / "lstm")
     assert model.sample(9, negated=True) == model.sample_prior(9, negated=True)
+    with pytest.raises(mightnot.MightnotError, match="spread needs"):
+        model.sample(spread=1)
 
 
 def assert_same_word_labels(model, texts, expected):

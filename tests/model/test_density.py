@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from mightnot.model.density import Density
-from mightnot.training.density import fit_density
+from mightnot.schema.rows import Row
+from mightnot.training.density import DIRECTIONS, fit_density, rows_to_fit
 
 
 @pytest.fixture(scope="module")
@@ -13,19 +14,41 @@ def density():
     return Density.from_bytes(fit_density(points, seed=0).to_bytes())
 
 
+def draws(density, near=None):
+    return density.draw(4000, np.random.default_rng(0), near or {})
+
+
 def test_draws_lie_where_the_points_did(density):
-    x, y = density.draw(2000, np.random.default_rng(0), {}).T
+    x, y = draws(density).T
     assert np.mean(x < 0) == pytest.approx(0.75, abs=0.04)
     assert np.abs(y - x - 4)[x < 0].mean() < 0.2
 
 
-@pytest.mark.parametrize(("given", "expected"), [(-3.0, 1), (-5.0, -1), (4.0, 10)])
-def test_a_given_column_moves_the_others(density, given, expected):
-    x, y = density.draw(500, np.random.default_rng(0), {0: given}).T
-    assert (x, y.mean()) == (pytest.approx(given), pytest.approx(expected, abs=0.4))
+@pytest.mark.parametrize(("near", "expected"), [(-4.0, 0), (4.0, 10)])
+def test_a_value_for_one_column_chooses_the_components(density, near, expected):
+    assert draws(density, {0: near})[:, 1].mean() == pytest.approx(expected, abs=0.4)
 
 
-def test_one_component_is_conditioned_exactly():
-    density = Density(np.float32([1]), np.float32([[0, 0]]), np.float32([[[1, 0.8], [0.8, 1]]]))
-    y = density.draw(5000, np.random.default_rng(0), {0: 2.0})[:, 1]
-    assert (y.mean(), y.std()) == pytest.approx((1.6, 0.6), abs=0.03)
+def test_a_component_keeps_its_widest_directions_only():
+    points = np.random.default_rng(0).standard_normal((150, DIRECTIONS + 2)) * [0.1, 0.1, *[3] * DIRECTIONS]
+    density = fit_density(points, seed=0)
+    assert draws(density).std(0) == pytest.approx([0, 0, *points.std(0)[2:]], abs=0.15)
+    assert draws(density.scaled(0.5)).std(0) == pytest.approx(draws(density).std(0) / 2, rel=1e-3)
+
+
+def test_points_that_are_all_alike_are_drawn_as_they_are():
+    assert (draws(fit_density(np.ones((400, 3)), seed=0)) == 1).all()
+
+
+def rows_of(*texts):
+    return [Row(str(at), text, {}, "", False) for at, text in enumerate(texts)]
+
+
+def test_short_claims_leave_out_long_rows_and_fragments():
+    rows = rows_of("The lamp works.", "Great little lamp.", *["The lamp by the old green door works well."] * 4)
+    assert [row.text for row in rows_to_fit(rows, 99, short_claims=True)] == ["The lamp works."]
+    assert len(rows_to_fit(rows, 99, short_claims=False)) == 6
+
+
+def test_a_corpus_with_no_claims_is_fitted_whole():
+    assert len(rows_to_fit(rows_of(*["Great little lamp."] * 6), 99, short_claims=True)) == 6

@@ -69,7 +69,7 @@ def test_samples_are_more_like_the_corpus_than_draws_from_the_prior(model, toy_c
 
 def test_more_candidates_give_more_sentences_of_the_corpus(model, toy_corpus):
     known = {row.text for rows in load_corpus(toy_corpus).splits.values() for row in rows}
-    one, many = (sum(text in known for text in model.sample(200, "sample", candidates=n)) for n in (1, 16))
+    one, many = (sum(text in known for text in model.sample(200, spread=3, candidates=n)) for n in (1, 16))
     assert many > one
     with pytest.raises(InputError, match="candidates"):
         model.sample(1, candidates=0)

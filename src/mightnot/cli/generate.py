@@ -56,7 +56,7 @@ def sample(
     candidates: Annotated[
         int | None, Option(min=1, metavar="N", help="Keep the surest of so many draws for each text.")
     ] = None,
-    spread: Annotated[float | None, Option(metavar="X", help="Scale the draws: 1 is as wide as the data.")] = None,
+    spread: Annotated[float | None, Option(metavar="X", help="Scale the draws: more is more varied.")] = None,
     method: Method = "greedy",
     seed: shared.Seed = 0,
     format: shared.Format = None,

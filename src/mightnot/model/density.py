@@ -11,11 +11,11 @@ from mightnot.arrays import Floats, softmax
 
 @dataclass(frozen=True)
 class Density:
-    """Each array has a row for each component."""
+    """Each array has a row for each component. A component varies along its `directions`, each a deviation long."""
 
     weights: Floats
     means: Floats
-    covariances: Floats
+    directions: Floats
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
@@ -27,18 +27,11 @@ class Density:
 
     def scaled(self, spread: float) -> Self:
         """With each component's standard deviations multiplied by `spread`."""
-        return replace(self, covariances=self.covariances * spread**2)
+        return replace(self, directions=self.directions * spread)
 
-    def draw(self, count: int, rng: np.random.Generator, given: dict[int, float]) -> Floats:
-        """Draws from the mixture on the condition that some columns have the `given` values."""
-        columns, values = list(given), np.array(list(given.values()))
-        covariances = self.covariances.astype(np.float64)
-        among_given = covariances[:, columns][:, :, columns]
-        precisions, offsets = np.linalg.inv(among_given), values - self.means[:, columns]
-        surprise = np.einsum("ki,kij,kj->k", offsets, precisions, offsets) + np.linalg.slogdet(among_given)[1]
-        components = rng.choice(len(self.weights), count, p=softmax(np.log(self.weights) - surprise / 2))
-        z = rng.standard_normal((count, self.means.shape[1]))
-        for at in np.unique(components):
-            free = self.means[at] + z[components == at] @ np.linalg.cholesky(covariances[at]).T
-            z[components == at] = free + (values - free[:, columns]) @ precisions[at] @ covariances[at, columns]
-        return z.astype(np.float32)
+    def draw(self, count: int, rng: np.random.Generator, near: dict[int, float]) -> Floats:
+        """Favours the components whose means are `near` some values, by column, on the prior's scale."""
+        offsets = self.means[:, list(near)] - np.array(list(near.values()))
+        chosen = rng.choice(len(self.weights), count, p=softmax(np.log(self.weights) - (offsets**2).sum(1) / 2))
+        steps = rng.standard_normal((count, self.directions.shape[1]), np.float32)
+        return self.means[chosen] + np.einsum("nd,ndw->nw", steps, self.directions[chosen])

@@ -51,7 +51,7 @@ from mightnot.text.shorthand import Shorthand
 
 Result = TypeVar("Result")
 REWRITE_OPTIONS = ("segment", "hedged", "certainty", "at", "contractions", "min_confidence")
-CANDIDATES, SPREAD = 16, 0.5
+CANDIDATES, SPREAD = 16, 0.7
 SPREAD_RANGE = (0.01, 10)
 USE_GENERATIVE = "use load(generative=True), or --model generative"
 USE_SHIPPED = "use the shipped model, default, or one fine-tuned from it"
@@ -383,6 +383,8 @@ class Model:
         spread = options.get("spread", SPREAD)
         if not SPREAD_RANGE[0] <= spread <= SPREAD_RANGE[1]:
             raise InputError(f"spread must be from {SPREAD_RANGE[0]} to {SPREAD_RANGE[1]}, not {spread}")
+        if "spread" in options and not self._density:
+            raise UnsupportedError("spread needs the density that a finished run stores, and this model has none")
         density = self._density.scaled(spread) if self._density else None
         return self.decode(self._draw(density, count, seed, states, candidates), method, seed, beam_size)
 

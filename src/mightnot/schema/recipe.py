@@ -56,6 +56,7 @@ class DecoderConfig(Section):
     swap: Share = 0.0
     max_length: Count = 30
     word_pieces: bool = False
+    sample_short_claims: bool = False
 
     @model_validator(mode="after")
     def _pieces_are_counted(self) -> Self:

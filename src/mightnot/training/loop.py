@@ -28,7 +28,7 @@ from mightnot.text.words import split_words
 from mightnot.training.calibration import fit_calibration
 from mightnot.training.checkpoint import CHECKPOINT, RunState, save_checkpoint
 from mightnot.training.cpu import release_freed_memory
-from mightnot.training.density import fit_density
+from mightnot.training.density import fit_density, rows_to_fit
 from mightnot.training.erasure import erase_flips
 from mightnot.training.learner import Learner
 from mightnot.training.monitor import Monitor
@@ -39,7 +39,6 @@ from mightnot.training.validation import choose_dev_rows, fit_temperatures, post
 LOG_EVERY = 25
 SHOWN_ROWS = 8
 CALIBRATION_ROWS = 4000
-DENSITY_ROWS = 20_000
 
 
 @contextmanager
@@ -190,12 +189,14 @@ class Run:
         calibrates = self.config.only_rewriter and not self.learner.recipe.objectives.anchor.weight
         calibration = self._calibration(manifest, rows) if calibrates else {}
         manifest = manifest.model_copy(update={"calibration": calibration or (start.calibration if start else {})})
-        self._publish(manifest, self._density_file() if self.learner.recipe.generative else {})
+        self._publish(manifest, self._density_file())
         (self.folder / CHECKPOINT).unlink()
 
     def _density_file(self) -> dict[str, bytes]:
         """From no more rows than the run has read, so that a short run stays short. One row has no spread to fit."""
-        rows = choose_dev_rows(self.corpus.splits["train"], min(DENSITY_ROWS, self.state.rows))
+        if not isinstance(decoder := self.learner.recipe.decoder, DecoderConfig):
+            return {}
+        rows = rows_to_fit(self.corpus.splits["train"], self.state.rows, decoder.sample_short_claims)
         if len(rows) < 2:
             return {}
         return {DENSITY: fit_density(posterior_means(self.learner, rows), self.learner.recipe.seed).to_bytes()}
