@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from mightnot.corpus.store import load_corpus
 from mightnot.nn.batch import Batch
-from mightnot.nn.matmul import has_fast_bfloat16, product
+from mightnot.nn.matmul import _onednn, has_fast_bfloat16, product
 from mightnot.nn.vae import Vae
 from mightnot.training.cpu import release_freed_memory, tuned_cpu
 from mightnot.training.learner import Learner
@@ -50,7 +50,7 @@ def matmul_rates(square: torch.Tensor, mixed: bool) -> dict[str, float]:
     """FLOP/s on one large square product, by each route."""
     array, rounded = square.numpy(), square.bfloat16()
     routes = {"PyTorch": lambda: square @ square, "NumPy": lambda: array @ array}
-    if torch.backends.cpu.get_cpu_capability() == "AVX512":
+    if _onednn():
         routes["oneDNN"] = lambda: product(square, square)
     if mixed:
         routes["bfloat16"] = lambda: rounded @ rounded

@@ -14,6 +14,7 @@ from mightnot.model import load
 from mightnot.model.density import Density
 from mightnot.model.records import LabelledWord
 from mightnot.schema.rows import Row
+from mightnot.schema.word_labels import CLAIM, MAIN
 from mightnot.text.tokens import paper_tokens
 from mightnot.training.validation import choose_dev_rows
 
@@ -31,15 +32,15 @@ def rows_to_fit(rows: Sequence[Row], limit: int, short_claims: bool) -> list[Row
     sample = choose_dev_rows(rows, min(limit, 3 * MOST_ROWS))
     short = sorted(sample, key=lambda row: len(paper_tokens(row.text)))[: len(sample) // 3]
     read = load().label_words([row.text for row in short], segment="none")
-    claims = (any(word.labels["claim"] == "main" for word in words) for words in cast(list[list[LabelledWord]], read))
+    claims = (any(word.labels[CLAIM] == MAIN for word in words) for words in cast(list[list[LabelledWord]], read))
     return list(compress(short, claims)) or sample[:MOST_ROWS]
 
 
 def fit_density(latents: Floats, seed: int) -> Density:
     count = max(1, len(latents) // ROWS_PER_COMPONENT)
-    means = KMeans(count, init="random", n_init=1, max_iter=ITERATIONS, random_state=seed % 2**32)
+    k_means = KMeans(count, init="random", n_init=1, max_iter=ITERATIONS, random_state=seed % 2**32)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        labels = means.fit_predict(latents)
+        labels = k_means.fit_predict(latents)
     clusters = [latents[labels == label] for label in np.unique(labels)]
     parts = [(len(one) / len(latents), one.mean(0), _main_directions(one - one.mean(0))) for one in clusters]
     return Density(*(np.array(column, np.float32) for column in zip(*parts, strict=True)))
