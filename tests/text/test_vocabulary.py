@@ -33,3 +33,10 @@ def test_any_run_of_pieces_is_written_as_the_papers_tokens():
 
 def test_pieces_are_learned_alike_each_time():
     assert len({tuple(Vocabulary.of_pieces(CORPUS, 30).tokens) for _ in range(10)}) == 1
+
+
+def test_pieces_read_an_accent_alike_however_it_is_stored():
+    joined, apart = "a na\u00efve caf\u00e9", "a nai\u0308ve cafe\u0301"
+    vocabulary = Vocabulary.of_pieces([apart], 30)
+    assert vocabulary.ids(apart) == vocabulary.ids(joined)
+    assert vocabulary.text(vocabulary.ids(apart)[:-1]) == joined

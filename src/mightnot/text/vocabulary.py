@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Self
+from unicodedata import normalize
 
 from tokenizers import Tokenizer, models, trainers
 
@@ -37,7 +38,7 @@ class Vocabulary:
     @classmethod
     def of_pieces(cls, texts: Iterable[str], size: int) -> Self:
         """Every character of the texts' tokens, and longer pieces up to `size` in all, the commonest first."""
-        words = Counter(token for text in texts for token in paper_tokens(text))
+        words = Counter(token for text in texts for token in paper_tokens(normalize("NFC", text)))
         # A resumed run learns its vocabulary again. BPE breaks ties alike each time, and WordPiece's trainer does not.
         learner, trainer = Tokenizer(models.BPE()), trainers.BpeTrainer(vocab_size=size, show_progress=False)
         learner.train_from_iterator((WORD_START + word for word in words.elements()), trainer)
@@ -61,6 +62,8 @@ class Vocabulary:
     def ids(self, text: str) -> list[int]:
         """The text's tokens, closed by END."""
         ids = []
+        # A list of whole words holds them as its corpus spelt them, and a resumed run must find the same list.
+        text = normalize("NFC", text) if self._longest_match else text
         # Decoded text is encoded again, and its "<unk>" must not turn into a word.
         for part in text.split(SPECIALS[UNKNOWN]):
             ids += [*(index for word in paper_tokens(part) for index in self._ids_of_word(word)), UNKNOWN]
