@@ -1,4 +1,4 @@
-"""What our LSTM, matrix product and word loss each gain over PyTorch's own, on one thread.
+"""What our LSTM, matrix product and word loss each gain over PyTorch's own, on one thread: alone / in a whole pass.
 
 python -m benchmarks.kernels --data corpus paper/full cpu/full
 """
@@ -7,7 +7,9 @@ import argparse
 import itertools
 import statistics
 import time
-from contextlib import nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
 from unittest.mock import patch
 
 import torch
@@ -20,6 +22,7 @@ from mightnot.corpus.store import load_corpus
 from mightnot.nn import lstm, matmul
 from mightnot.nn.batch import Batch
 from mightnot.nn.recurrence import State
+from mightnot.nn.vae import Vae
 from mightnot.training.cpu import tuned_cpu
 from mightnot.training.learner import Learner
 from mightnot.training.recipe_files import load_recipe
@@ -48,20 +51,39 @@ class StockLoss:
         return torch.stack(self._losses).sum()
 
 
-VARIANTS = {
-    "Ours": nullcontext,
-    "Stock LSTM": lambda: patch.object(lstm, "run_lstm", stock_lstm),
-    "Stock product": lambda: patch.object(matmul, "_onednn", lambda: None),
-    "Stock loss": lambda: patch.object(lstm, "WordLoss", StockLoss),
+def whole_pass(vae: Vae, batch: Batch) -> Tensor:
+    """With no critic and no optimiser."""
+    return vae.reconstruction_loss(batch, vae.infer(batch))
+
+
+def encoder_alone(vae: Vae, batch: Batch) -> Tensor:
+    return vae.encoder(batch, vae.mixed).summary.sum()
+
+
+def output_alone(vae: Vae, batch: Batch) -> Tensor:
+    """The output layer and its loss, in the stretches that the decoder would ask for."""
+    decoder, sizes = vae.decoder, batch.tokens.batch_sizes
+    with torch.autocast("cpu", torch.bfloat16, enabled=vae.mixed):
+        loss = lstm.WordLoss(decoder.output, batch.tokens.ids)
+        for first, stop in itertools.pairwise(decoder._stretches(len(sizes))):
+            loss.add(torch.randn(int(sizes[first:stop].sum()), decoder.output.in_features, requires_grad=True))
+        return loss.total()
+
+
+# For each part: how to put the stock one in its place, and work that is nearly all that part's.
+PARTS = {
+    "LSTM": (patch.object(lstm, "run_lstm", stock_lstm), encoder_alone),
+    "Product": (patch.object(matmul, "_onednn", lambda: None), output_alone),
+    "Loss": (patch.object(lstm, "WordLoss", StockLoss), output_alone),
 }
 
 
-def pass_seconds(learner: Learner, batch: Batch, seed: int) -> float:
-    """The network forwards and backwards, with no critic and no optimiser."""
+def seconds(work: Callable[[Vae, Batch], Tensor], vae: Vae, batch: Batch, seed: int) -> float:
+    """Forwards and backwards."""
     torch.manual_seed(seed)
-    learner.vae.train().zero_grad()
+    vae.train().zero_grad()
     start = time.perf_counter()
-    learner.vae.reconstruction_loss(batch, learner.infer(batch)).backward()
+    work(vae, batch).backward()
     return time.perf_counter() - start
 
 
@@ -69,15 +91,22 @@ def measure(name: str, data: str, steps: int, precision: str) -> str:
     recipe, rows = load_recipe(name, [f"training.precision={precision}"]), load_corpus(data).splits["train"]
     sampler = MixingSampler(rows, recipe.training.batch_size, recipe.training.gold_share, recipe.seed)
     learner = Learner(recipe, make_assets(recipe, rows), torch.device("cpu"))
-    seconds: dict[str, list[float]] = {variant: [] for variant in VARIANTS}
-    # All take turns on each batch, since the speed of a shared machine drifts.
-    for step, (variant, in_place) in itertools.product(range(steps), VARIANTS.items()):
-        with in_place():
-            seconds[variant].append(pass_seconds(learner, learner.batch(sampler.batch(step), step), step))
-    ours, *others = seconds.values()
-    ratios = [statistics.median(stock / own for stock, own in zip(one, ours, strict=True)) for one in others]
-    cells = [f"`{name}`", precision, f"{statistics.median(ours) * 1000:.0f} ms", *(f"{one:.2f}×" for one in ratios)]
-    return f"| {' | '.join(cells)} |"
+
+    def ratio(stock: AbstractContextManager, work: Callable[[Vae, Batch], Tensor], step: int) -> float:
+        """The two take turns on each batch, since the speed of a shared machine drifts."""
+        timed = partial(seconds, work, learner.vae, learner.batch(sampler.batch(step), step), step)
+        ours = timed()
+        with stock:
+            return timed() / ours
+
+    cells = [
+        " / ".join(
+            f"{statistics.median(ratio(stock, work, step) for step in range(steps)):.2f}×"
+            for work in (alone, whole_pass)
+        )
+        for stock, alone in PARTS.values()
+    ]
+    return f"| `{name}` | {precision} | {' | '.join(cells)} |"
 
 
 def main() -> None:
@@ -86,8 +115,8 @@ def main() -> None:
     parser.add_argument("--data", required=True, help="a corpus folder")
     parser.add_argument("--steps", type=int, default=15)
     arguments = parser.parse_args()
-    print(f"| Recipe | Precision | {' | '.join(VARIANTS)} |")
-    print("|---" * (2 + len(VARIANTS)) + "|")
+    print(f"| Recipe | Precision | {' | '.join(PARTS)} |")
+    print("|---" * (2 + len(PARTS)) + "|")
     with tuned_cpu(1):
         for name, precision in itertools.product(arguments.recipes, precisions()):
             print(measure(name, arguments.data, arguments.steps, precision), flush=True)
