@@ -26,7 +26,14 @@ def test_it_rebuilds_plain_sentences(model):
 @pytest.mark.parametrize("method", ["greedy", "sample", "beam"])
 def test_it_never_writes_the_unknown_token(model, method):
     rare = ["the quokka gnawed xylophones .", "смысл 意味 🙂", "Zürich's façade"]
-    assert not any("<unk>" in text for text in [*model.reconstruct(rare, method), *model.sample_prior(30, method)])
+    with pytest.warns(UserWarning, match="characters that this model cannot read"):
+        rebuilt = model.reconstruct(rare, method)
+    assert not any("<unk>" in text for text in [*rebuilt, *model.sample_prior(30, method)])
+
+
+def test_it_refuses_to_rewrite_what_it_cannot_spell(model):
+    result = model.rewrite("the смысл is good .", negated=True)
+    assert result.rewrite == "the смысл is good ." and "characters" in result.reason
 
 
 @pytest.mark.parametrize("negated", [False, True])

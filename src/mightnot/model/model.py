@@ -451,6 +451,8 @@ class Model:
         if too_long := sum(map(self._writer.is_too_long, texts)):
             limit = self._writer.max_length
             warnings.warn(f"{too_long} text(s) pass the {limit} tokens that this model writes", stacklevel=3)
+        if unspelt := sum(map(self._writer.cannot_spell, texts)):
+            warnings.warn(f"{unspelt} text(s) have characters that this model cannot read or write", stacklevel=3)
         return self.posterior(texts).mean
 
     def _rewriter(self, goal: Goal) -> SentenceRewriter:

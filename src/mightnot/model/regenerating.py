@@ -37,6 +37,8 @@ class Regenerator:
             return Outcome(reason="the text has no words")
         if self.writer.is_too_long(text):
             return Outcome(reason=f"the sentence is longer than the {limit} tokens that this model writes")
+        if self.writer.cannot_spell(text):
+            return Outcome(reason="the sentence has characters that this model cannot read or write")
         goal = {**statement.classes, **targets}
         wordings = [candidate.text for candidate in candidates if candidate.text and reaches(candidate, goal)]
         if not wordings:

@@ -22,6 +22,9 @@ class Writer:
     def is_too_long(self, text: str) -> bool:
         return len(self._vocabulary.ids(text)[:-1]) > self.max_length
 
+    def cannot_spell(self, text: str) -> bool:
+        return self._vocabulary.cannot_spell(text)
+
     def write(self, z: Floats, method: Method = "greedy", seed: int = 0, beam_size: int = 1) -> list[list[str]]:
         """The sentences for each row of latents, the likeliest first. Only a beam finds more than one."""
         choose = drawn(seed) if method == "sample" else likeliest

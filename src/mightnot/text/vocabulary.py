@@ -69,6 +69,10 @@ class Vocabulary:
             ids += [*(index for word in paper_tokens(part) for index in self._ids_of_word(word)), UNKNOWN]
         return [*ids[:-1], END]
 
+    def cannot_spell(self, text: str) -> bool:
+        """Whether it has a character that no piece has. A list of whole words writes "<unk>" instead."""
+        return UNKNOWN in self.never_written and UNKNOWN in self.ids(text)
+
     def text(self, ids: Iterable[int]) -> str:
         """The paper's tokens, with spaces between them."""
         tokens = [self.tokens[index] for index in ids]
