@@ -49,8 +49,8 @@ class Team:
     def parallel(self, module: nn.Module) -> nn.Module:
         if self.alone:
             return module
-        # Some parameters, such as the heads without INF, get no gradient; buffers follow the whole batch.
-        return nn.parallel.DistributedDataParallel(module, find_unused_parameters=True, broadcast_buffers=False)
+        # Some parameters, such as the heads without INF, get no gradient.
+        return nn.parallel.DistributedDataParallel(module, find_unused_parameters=True)
 
     def gather(self, own: Tensor, size: int) -> Tensor:
         return own if self.alone else _Gather.apply(own, self.share, size)
